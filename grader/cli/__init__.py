@@ -1,0 +1,1 @@
+"""The command line. It only wires things together: a small file per command."""

@@ -1,0 +1,130 @@
+"""What a plugin can add: labs, languages, reports and commands. The built-in ones use the same hooks."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from msgspec import Struct
+
+from grader import hookspec
+from grader.maze.grid import Grid
+from grader.model import CheckResult, Tally, Timing
+from grader.program import Case, Files, Limits, Program
+
+if TYPE_CHECKING:
+    from grader.catalogue import Catalogue
+    from grader.plugins import Plugins
+    from grader.run import Run
+    from grader.sandbox import Sandbox
+
+
+class Judgement(Struct, frozen=True):
+    checks: Sequence[CheckResult]
+    tallies: Sequence[Tally] = ()
+    timings: Sequence[Timing] = ()
+
+
+class Lab(ABC):
+    """The rules of one assignment, for every language."""
+
+    name: str
+    weights: ClassVar[Mapping[str, int]]  # points by check, in the order of the report
+    hooks: type  # a class with a `hookspec` for each function that students write
+    folder: Path  # holds messages/LANG.toml; for a handout also task/LANG.md and starter/LANGUAGE/
+    recursion_limit = 1000
+    # For languages that need more than the hooks to drive this lab: "module:callable" by language.
+    adapters: ClassVar[Mapping[str, str]] = {}
+
+    @property
+    def functions(self) -> dict[str, tuple[str, ...]]:
+        """The parameter names of each function that students write."""
+        codes = {name: spec.__code__ for name, spec in vars(self.hooks).items() if name[0] != "_"}
+        return {name: code.co_varnames[1 : code.co_argcount] for name, code in codes.items()}
+
+    def recognise(self, source: bytes) -> int:
+        """How strongly this source code suggests the lab; 0 for not at all."""
+        squashed = source.translate(None, b"_\0").lower()
+        return sum(name.replace("_", "").encode() in squashed for name in self.functions)
+
+    @abstractmethod
+    def fixed_cases(self) -> Iterable[Case]:
+        """The cases that no seed changes."""
+
+    @abstractmethod
+    def seeded_cases(self, seed: int) -> Iterable[Case]: ...
+
+    @abstractmethod
+    def judge(self, program: Program, cases: Sequence[Case]) -> Judgement:
+        """A result for every check."""
+
+    def replay(self, program: Program, case: Case) -> Judgement:
+        """Judge one case alone, for `grade replay`."""
+        return self.judge(program, [case])
+
+    def reference(self) -> Files:
+        """The model solution as a submission, whose run time is shown beside the student's."""
+        return {}
+
+    def read_maze(self, path: Path) -> Grid:
+        """Read an instructor's maze file, or raise InputError."""
+        raise NotImplementedError
+
+    def write_maze(self, grid: Grid) -> str:
+        """The text of the lab's maze file."""
+        return "".join(row + "\n" for row in grid.rows())
+
+    def case_for(self, name: str, grid: Grid) -> Case:
+        """A case for an instructor's maze; InputError if the lab's rule cannot solve it."""
+        raise NotImplementedError
+
+
+class Language(ABC):
+    name: str
+    suffixes: tuple[str, ...]  # in lower case, with the dot
+    folder: Path  # holds messages/LANG.toml
+
+    @abstractmethod
+    def open(self, files: Files, lab: Lab, sandbox: "Sandbox", limits: Limits) -> Program:
+        """Choose the files to grade, and build or load them."""
+
+    def toolchain(self) -> str:
+        """Names the tools on which results depend, so that cached ones go stale with them."""
+        return ""
+
+
+class Report(Struct, frozen=True):
+    """Adds the option `--NAME PATH` to `grade`."""
+
+    name: str
+    metavar: str
+    help: str
+    write: Callable[["Run", Path, "Catalogue"], None]
+
+
+class Command(Struct, frozen=True):
+    """Adds `grade NAME ...`. `run` parses the arguments after the name, and returns the exit status."""
+
+    name: str
+    help: str
+    run: Callable[[list[str], "Plugins"], int]
+
+
+@hookspec
+def grader_labs() -> Iterable[Lab]:  # type: ignore[empty-body]
+    """Labs to add."""
+
+
+@hookspec
+def grader_languages() -> Iterable[Language]:  # type: ignore[empty-body]
+    """Languages to add."""
+
+
+@hookspec
+def grader_reports() -> Iterable[Report]:  # type: ignore[empty-body]
+    """Report formats to add."""
+
+
+@hookspec
+def grader_commands() -> Iterable[Command]:  # type: ignore[empty-body]
+    """Commands to add."""

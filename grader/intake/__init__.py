@@ -1,0 +1,1 @@
+"""From paths on the command line to one hand-in per student."""

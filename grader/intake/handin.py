@@ -1,0 +1,27 @@
+"""One student's files, wherever they were found."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from grader.model import Finding, Student
+from grader.program import Files
+
+
+class Unreadable(Exception):
+    """A hand-in that cannot be opened. It is left ungraded and listed for review."""
+
+    def __init__(self, finding: Finding) -> None:
+        super().__init__(finding.label)
+        self.finding = finding
+
+
+class HandIn(Struct, frozen=True):
+    student: Student
+    read: Callable[[], Files]  # late, so that a class is never in memory at once; any thread may call it
+    notes: tuple[Finding, ...] = ()
+
+
+class Intake(Struct, frozen=True):
+    hand_ins: list[HandIn]
+    is_class: bool  # a folder or download of submissions, even of only one

@@ -1,0 +1,1 @@
+"""What every lab needs in order to judge: trials on cases, and the growth of run time."""

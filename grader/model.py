@@ -1,0 +1,122 @@
+"""The immutable records that grading produces and every report reads."""
+
+from decimal import Decimal
+from enum import StrEnum
+
+from msgspec import Struct
+
+Cell = tuple[int, int]
+
+
+class Verdict(StrEnum):
+    PASSED = "passed"
+    WRONG = "wrong"
+    CRASHED = "crashed"
+    OUT_OF_TIME = "out-of-time"
+    OUT_OF_MEMORY = "out-of-memory"
+    MISSING = "missing"
+    NOT_CHECKED = "not-checked-here"
+    GRADER_ERROR = "grader-error"
+
+    @property
+    def graded(self) -> bool:
+        """False where nothing is known against the student, so that the score is null."""
+        return self not in (Verdict.NOT_CHECKED, Verdict.GRADER_ERROR)
+
+
+class Place(Struct, frozen=True):
+    """A line of the student's own code."""
+
+    file: str
+    line: int
+    code: str = ""
+
+
+class Picture(Struct, frozen=True, omit_defaults=True):
+    """A window on a maze. Cells are (row, column) in the whole maze, and may lie outside the window."""
+
+    rows: tuple[str, ...]  # '#' is a wall, '.' is open
+    origin: Cell  # the window's top-left cell
+    size: Cell  # rows and columns of the whole maze
+    given: tuple[Cell, ...] = ()  # the student's path, or its part around the first wrong step
+    expected: tuple[Cell, ...] = ()
+    first_step: int = 0  # how many steps of both paths were left out before these
+    wrong_step: int | None = None  # index into `given`; its length if the path stops too soon
+
+
+class Finding(Struct, frozen=True, omit_defaults=True):
+    """One thing to tell the student: a label, whose wording the catalogues hold, and its facts."""
+
+    label: str
+    params: dict[str, str | int] = {}
+    verdict: Verdict = Verdict.WRONG
+    case: str = ""  # the id that `grade replay` takes
+    private: bool = False  # the case is the instructor's secret
+    place: Place | None = None
+    picture: Picture | None = None
+    output: str = ""  # the start of what the student's code printed
+
+
+class CheckResult(Struct, frozen=True, omit_defaults=True):
+    id: str
+    verdict: Verdict
+    findings: tuple[Finding, ...] = ()
+
+    @classmethod
+    def of(cls, check: str, *findings: Finding | None) -> "CheckResult":
+        """Passed if there are no findings; otherwise the first one gives the verdict."""
+        found = tuple(finding for finding in findings if finding)
+        return cls(check, found[0].verdict if found else Verdict.PASSED, found)
+
+
+class Tally(Struct, frozen=True):
+    """How one check went on one group of cases. Cases after a fatal one are not run."""
+
+    group: str
+    check: str
+    passed: int
+    run: int
+    total: int
+    seconds: float = 0
+
+
+class Timing(Struct, frozen=True):
+    function: str
+    size: int  # what cost should be in proportion to
+    seconds: float
+
+
+class Result(Struct, frozen=True, omit_defaults=True):
+    """The raw facts about one submission, before weights and adjustments."""
+
+    lab: str
+    language: str
+    checks: tuple[CheckResult, ...]
+    files: tuple[str, ...] = ()  # those that were graded
+    notes: tuple[Finding, ...] = ()  # worth saying, but cost nothing
+    tallies: tuple[Tally, ...] = ()
+    timings: tuple[Timing, ...] = ()
+    review: bool = False  # the instructor should look at it
+
+
+class Student(Struct, frozen=True, omit_defaults=True):
+    name: str
+    id: str = ""  # as the LMS knows the student
+    path: str = ""  # where the hand-in was found, as the user would type it
+    lms: str = ""  # which LMS's download it came in
+    late: bool = False
+    submitted: str = ""  # ISO 8601
+
+
+class Mark(Struct, frozen=True):
+    """A student's result with the assignment's weights applied. A score of None is not a zero."""
+
+    student: Student
+    result: Result
+    weights: dict[str, Decimal]  # by check, in the lab's order
+    scores: dict[str, Decimal | None]
+    score: Decimal | None
+
+    @property
+    def max_score(self) -> Decimal:
+        return sum(self.weights.values(), Decimal(0))

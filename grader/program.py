@@ -1,0 +1,96 @@
+"""Where labs and languages meet: a lab makes calls, and a language has the student's code answer."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from grader.maze.grid import Grid
+from grader.model import Finding
+
+# A hand-in: contents by relative path, with forward slashes.
+Files = Mapping[str, bytes]
+
+
+class Limits(Struct, frozen=True, forbid_unknown_fields=True):
+    """What one call may use. Time and output grow with the call's size."""
+
+    cpu_seconds: float = 0.4
+    wait_seconds: float = 2.0
+    memory_mb: int = 512
+    output_kb: int = 256
+
+    def cpu_for(self, size: int) -> float:
+        return self.cpu_seconds * (1 + min(size / 200, 12))
+
+    def output_for(self, size: int) -> int:
+        return self.output_kb * 1024 * (64 + size) // 64
+
+
+class Case(Struct, frozen=True):
+    """A maze with the reference's answers. It is plain data, so it can be cached and frozen."""
+
+    id: str
+    group: str  # a row of the report's table
+    grid: Grid
+    size: int  # how much work a right answer takes, such as the length of the walk
+    key: dict[str, Any]
+    private: bool = False
+
+
+class Call(Struct, frozen=True):
+    function: str
+    args: tuple[Any, ...]
+    case: Case | None = None
+    files: dict[str, str] = {}  # put in the working folder first
+    collect: str = ""  # a file to read back afterwards; the outcome's value is then its bytes
+    seed: int | None = None  # for the student's random numbers
+    members: dict[int, str] = {}  # arguments to give as the student's own enum member of that name
+
+
+class Outcome(Struct, frozen=True):
+    """What came of a call: plain data that nothing has vouched for yet, or a fault."""
+
+    value: Any = None
+    fault: Finding | None = None
+    output: str = ""
+    type_name: str = ""  # of the value, as the student's code returned it
+    seconds: float = 0  # CPU time read from outside; in a batch of several calls, an even share
+    fatal: bool = False  # it hit a limit or killed the process
+
+
+class StandIn(Struct, frozen=True):
+    """A correct small function as a table: `rows[heading]` holds numbers (a, b, c).
+
+    The function gives `a` if it takes only a heading, and otherwise `position + b * width + c`.
+    """
+
+    rows: tuple[tuple[int, int, int], ...]
+
+
+class Program(ABC):
+    """One submission, ready to answer. It is used from one thread, and closed afterwards."""
+
+    files: tuple[str, ...] = ()  # those chosen for grading
+    notes: tuple[Finding, ...] = ()
+    review: bool = False
+
+    @abstractmethod
+    def lacks(self, function: str) -> Finding | None:
+        """Why `function` cannot be called, if it cannot."""
+
+    @abstractmethod
+    def run(self, calls: Sequence[Call], apart: bool = False) -> list[Outcome]:
+        """Make the calls in order, stopping after a fatal one. `apart` reloads the code before each."""
+
+    @abstractmethod
+    def restart(self, stand_ins: Mapping[str, StandIn] | None = None) -> None:
+        """Forget all that earlier calls left behind and, if given, change which functions are replaced."""
+
+    @abstractmethod
+    def keeps(self, rounds: Sequence[Sequence[Call]]) -> Finding | None:
+        """Make each round of calls, a maze a round, and report memory that is kept or misused."""
+
+    @abstractmethod
+    def close(self) -> None: ...

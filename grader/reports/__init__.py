@@ -1,0 +1,1 @@
+"""Each report turns a run into one format."""

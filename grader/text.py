@@ -1,0 +1,21 @@
+"""Bytes into text, and students' text made safe to show."""
+
+import re
+
+# Control characters, lone surrogates, and the marks that reorder or break a line.
+_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "gb18030", "cp1252"]
+
+
+def decode(data: bytes) -> str:
+    """The text of a file that a person saved; empty if the file is not text."""
+    from charset_normalizer import from_bytes
+
+    return str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best() or "")
+
+
+def clean(text: str, limit: int = 300) -> str:
+    """At most `limit` characters, none of which a terminal or XML would act on or refuse."""
+    if len(text) > limit:
+        text = text[: limit - 3] + "..."
+    return _UNPRINTABLE.sub("?", text.replace("\r\n", "\n"))

@@ -1,0 +1,1 @@
+"""maze1–3, with the positions that a published lab report gives for them."""

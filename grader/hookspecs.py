@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from grader.catalogue import Catalogue
     from grader.plugins import Plugins
     from grader.run import Run
-    from grader.sandbox import Sandbox
+    from grader.sandbox.pool import Sandbox
 
 
 class Judgement(Struct, frozen=True):

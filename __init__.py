@@ -1,0 +1,1 @@
+"""Python submissions. `language` and `program` run in the judge; `child`, and all it imports, in the sandbox."""

@@ -1,0 +1,177 @@
+"""Runs in the sandbox: loads a submission and answers the judge's questions with plain data."""
+
+import faulthandler
+import importlib
+import os
+import random
+import site
+import sys
+import time
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from enum import Enum
+from itertools import islice
+from numbers import Integral, Real
+from typing import Any
+
+import msgspec
+
+import grader
+from grader.languages.python.console import Console
+from grader.languages.python.importer import Importer
+from grader.languages.python.plugin import StudentPlugin
+from grader.languages.python.troubles import AnswerTooLarge, UnusableAnswer, describe, printable
+from grader.languages.python.weighing import weigh
+from grader.languages.python.wire import Answer, Batch, Load, Loaded, Question, Setup, Weigh
+from grader.sandbox.frames import BELL, HEADER, frame, read_frame
+
+# What students import most, so that each child need not.
+_WARM = ("collections", "copy", "dataclasses", "heapq", "math", "pathlib", "string", "encodings.utf_8_sig")
+
+
+def prepare(encoded: bytes) -> Callable[[], None]:
+    setup = msgspec.msgpack.decode(encoded, type=Setup)
+    for module in _WARM + (("numpy", "numpy.random") if setup.numpy else ()):
+        importlib.import_module(module)
+    server = _Server(setup)
+    # The same modules are importable, confined or not: the standard library, numpy and `grader` itself.
+    del sys.path[len(sys.path) - len(sys.argv[1:]) :]
+    sys.argv[:] = ["maze.py"]
+    grader.__path__.clear()
+    sys.dont_write_bytecode = True
+    warnings.simplefilter("ignore")
+    site.setquit()
+    return server.serve
+
+
+def _tame() -> None:
+    """Habits of a program that is run by hand, made harmless."""
+    sleep, seed = time.sleep, random.seed
+    time.sleep = lambda seconds: sleep(seconds) if seconds > 1 else None  # type: ignore[operator]
+    random.seed = lambda a=None, version=2: None if a is None else seed(a, version)
+    os._exit = sys.exit  # type: ignore[assignment]
+
+
+class _Server:
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self._plugin = StudentPlugin(setup.functions)
+        self._console = Console()
+        self._requests = msgspec.msgpack.Decoder(Load | Batch | Weigh)
+        self._encode = msgspec.msgpack.Encoder(enc_hook=self._as_plain).encode
+        self._seed = random.seed
+        self._reply_limit = 0
+
+    def serve(self) -> None:
+        requests, self._replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        faulthandler.enable(2)
+        self._root = os.getcwd() + os.sep
+        self._console.install()
+        sys.setrecursionlimit(self._setup.recursion_limit)
+        _tame()
+        while body := read_frame(requests):
+            request = self._requests.decode(body)
+            if isinstance(request, Load):
+                self._importer = Importer(self._root, request, self._console.take)
+                self._reply(self._encode(self._load()))
+            elif isinstance(request, Weigh):
+                self._reply(self._encode(weigh(self._importer.modules.values(), self._plugin.instances)))
+            else:
+                for question in request.questions:
+                    if request.apart:
+                        self._load()
+                    self._reply(self._answer(question))
+            os.write(2, BELL)
+
+    def _reply(self, body: bytes) -> None:
+        time.thread_time()  # has the kernel bring up to date the clock that the judge reads
+        self._replies.write(frame(body))
+        self._replies.flush()
+
+    def _reseed(self, seed: int) -> None:
+        self._seed(seed)
+        if self._setup.numpy:
+            sys.modules["numpy"].random.seed(seed % 2**32)
+
+    def _load(self) -> Loaded:
+        importer, plugin = self._importer, self._plugin
+        importer.forget()
+        plugin.forget()
+        self._console.limit = importer.order.output_limit
+        self._reseed(0)
+        found: dict[str, str] = {}
+        for file in importer.order.files:
+            if len(found) < len(plugin.signatures):
+                importer.load(file)
+                found |= dict.fromkeys(plugin.adopt(importer.modules[importer.path_of(file)]), file)
+        self._console.take()
+        os.chdir(self._root)
+        return Loaded(found, importer.troubles[:20])
+
+    def _answer(self, question: Question) -> bytes:
+        for name, text in question.files.items():
+            with open(self._root + name, "wb") as file:
+                file.write(text.encode())
+        if question.seed is not None:
+            self._reseed(question.seed)
+        self._console.limit, self._reply_limit = question.output_limit, question.reply_limit
+        try:
+            value = self._plugin.call(question.function, self._arguments(question))
+            type_name = printable(type(value).__name__)
+            if question.collect:
+                value = self._collect(question.collect)
+            plain = self._plain(value)  # runs a generator, which may print or fail
+            return self._encode(Answer(plain, type_name, self._console.take()))
+        except BaseException as error:
+            return self._encode(Answer(trouble=describe(error, self._root), output=self._console.take()))
+
+    def _arguments(self, question: Question) -> Iterable[Any]:
+        if not question.members:
+            return question.args
+        args = list(question.args)
+        for module in self._importer.modules.values():
+            for owner in vars(module).values():
+                if isinstance(owner, type) and issubclass(owner, Enum):
+                    members = {name.upper(): member for name, member in owner.__members__.items()}
+                    for index, name in question.members.items():
+                        args[index] = members.get(name, args[index])
+        return args
+
+    def _collect(self, name: str) -> bytes | None:
+        with suppress(FileNotFoundError):
+            with open(self._root + name, "rb") as file:
+                content = file.read(self._reply_limit)
+            with suppress(PermissionError):  # Windows, if the student left it open
+                os.remove(self._root + name)
+            return content
+        return None
+
+    def _plain(self, value: object) -> msgspec.Raw:
+        if isinstance(value, (list, tuple, str)) and len(value) > self._reply_limit:
+            raise AnswerTooLarge
+        try:
+            encoded = self._encode(value)
+        except (OverflowError, UnicodeError, RecursionError, TypeError, msgspec.EncodeError) as error:
+            if describe(error.with_traceback(trace := error.__traceback__), self._root).file:
+                raise error.with_traceback(trace) from None  # from the student's own generator
+            raise UnusableAnswer(type(value).__name__) from None
+        if len(encoded) > self._reply_limit - HEADER - 16000:
+            raise AnswerTooLarge
+        return msgspec.Raw(encoded)
+
+    def _as_plain(self, value: Any) -> object:
+        """Answers are compared by value, whatever holds them."""
+        if hasattr(value, "tolist"):
+            return value.tolist()
+        for kind, plain in ((Integral, int), (Real, float), (str, str), (Mapping, dict)):
+            if isinstance(value, kind):
+                return plain(value)
+        if not isinstance(value, Iterable):
+            raise UnusableAnswer(type(value).__name__)
+        items = list(islice(value, self._reply_limit // 4))
+        if len(items) == self._reply_limit // 4:
+            raise AnswerTooLarge
+        return items

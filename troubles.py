@@ -1,0 +1,61 @@
+"""An exception in the child as plain data, with the student's own line."""
+
+import os
+from contextlib import suppress
+
+from grader.languages.python.wire import Trouble, TroubleKind
+
+
+class EndlessOutput(BaseException):
+    pass
+
+
+class AnswerTooLarge(Exception):
+    pass
+
+
+class UnusableAnswer(Exception):
+    pass
+
+
+class WrongParameters(Exception):
+    pass
+
+
+_KINDS: dict[type[BaseException], TroubleKind] = {
+    SyntaxError: "syntax-error",
+    RecursionError: "endless-recursion",
+    MemoryError: "out-of-memory",
+    EOFError: "asks-for-input",
+    SystemExit: "exits",
+    NotImplementedError: "not-written",
+    PermissionError: "not-allowed",
+    ModuleNotFoundError: "no-such-module",
+    EndlessOutput: "endless-output",
+    AnswerTooLarge: "answer-too-large",
+    UnusableAnswer: "unusable-answer",
+    WrongParameters: "wrong-parameters",
+}
+
+
+def printable(text: str) -> str:
+    """Lone surrogates cannot be sent."""
+    return text.encode(errors="replace").decode()
+
+
+def describe(error: BaseException, root: str) -> Trouble:
+    file, line, text = "", 0, ""
+    trace = error.__traceback__
+    while trace:
+        if trace.tb_frame.f_code.co_filename.startswith(root):
+            file, line = trace.tb_frame.f_code.co_filename, trace.tb_lineno or 0
+        trace = trace.tb_next
+    error.__traceback__ = None  # its frames may hold all the memory
+    with suppress(BaseException):  # a student's own __str__ may fail
+        text = str(error)[:1000]
+    if isinstance(error, SyntaxError) and (error.filename or "").startswith(root):
+        file, line, text = error.filename or "", error.lineno or 0, error.msg
+    if not isinstance(error, (UnusableAnswer, WrongParameters)):
+        text = f"{type(error).__name__}: {text}".removesuffix(": ").replace(root, "")
+    kind = next((kind for base, kind in _KINDS.items() if isinstance(error, base)), "exception")
+    return Trouble(kind, printable(text), printable(file.removeprefix(root).replace(os.sep, "/")), line)

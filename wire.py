@@ -1,0 +1,80 @@
+"""The messages between the judge and a Python child."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from grader.program import StandIn
+
+TroubleKind = Literal[
+    "syntax-error",
+    "exception",
+    "endless-recursion",
+    "out-of-memory",
+    "asks-for-input",
+    "exits",
+    "not-written",
+    "not-allowed",
+    "no-such-module",
+    "wrong-parameters",
+    "endless-output",
+    "unusable-answer",
+    "answer-too-large",
+]
+
+
+def squash(name: str) -> str:
+    """Names match whatever their case and underscores."""
+    return name.replace("_", "").lower()
+
+
+class Setup(Struct, frozen=True):
+    functions: dict[str, tuple[str, ...]]
+    recursion_limit: int
+    numpy: bool
+
+
+class Load(Struct, tag=True, array_like=True):
+    files: list[str]  # the best first
+    skipped: list[tuple[str, int]]  # top-level statements that hung or crashed an earlier child
+    stand_ins: dict[str, StandIn]
+    output_limit: int
+
+
+class Question(Struct, array_like=True, gc=False):
+    function: str
+    args: tuple[Any, ...]
+    output_limit: int
+    reply_limit: int
+    files: dict[str, str]
+    collect: str
+    seed: int | None
+    members: dict[int, str]
+
+
+class Batch(Struct, tag=True, array_like=True):
+    questions: list[Question]
+    apart: bool
+
+
+class Weigh(Struct, tag=True, array_like=True):
+    """Asks how many bytes each of the student's top-level names holds on to."""
+
+
+class Trouble(Struct, frozen=True, array_like=True):
+    kind: TroubleKind
+    text: str = ""
+    file: str = ""
+    line: int = 0
+
+
+class Loaded(Struct, array_like=True):
+    found: dict[str, str]  # the file of each function
+    troubles: list[Trouble]
+
+
+class Answer(Struct, array_like=True):
+    value: Any = None
+    type_name: str = ""
+    output: str = ""
+    trouble: Trouble | None = None

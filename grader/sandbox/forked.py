@@ -1,0 +1,152 @@
+"""The judge's side of a nursery and of the children that it forks (Linux)."""
+
+import fcntl
+import os
+import select
+import signal
+import socket
+import subprocess
+import time
+from contextlib import suppress
+
+import msgspec
+
+from grader.errors import GraderError
+from grader.sandbox.policy import Policy
+from grader.sandbox.process import Process, clean_environment, python_command
+
+_PIPE_BYTES = 1 << 20
+_CHUNK = 1 << 16
+
+
+class Nursery:
+    """Starts at once, and learns its policy later, so that its imports overlap the judge's."""
+
+    def __init__(self) -> None:
+        self._socket, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        self._last_words = ""
+        with theirs:
+            self._process = subprocess.Popen(
+                python_command("grader.sandbox.nursery"),
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                env=clean_environment(),
+                cwd="/",
+                start_new_session=True,  # no terminal, and Ctrl-C is the judge's to handle
+            )
+
+    def adopt(self, policy: Policy, home: str, confined: bool, user: int | None) -> None:
+        with suppress(ConnectionError):  # the first `ask` tells why
+            self._socket.send(msgspec.msgpack.encode((policy, home, confined, user)))
+
+    def ask(self, *descriptors: int) -> int:
+        """With descriptors, fork a child and give its id. Without, end the child and give its status."""
+        try:
+            socket.send_fds(self._socket, [b"?"], descriptors)
+            return int(self._socket.recv(32))
+        except (OSError, ValueError):
+            self.close()
+            raise GraderError(f"the sandbox stopped: {self._last_words}") from None
+
+    def close(self) -> None:
+        if self._process.returncode is None:
+            self._socket.close()
+            lines = self._process.communicate()[1].decode(errors="replace").splitlines()
+            self._last_words = lines[-1] if lines else f"status {self._process.returncode}"
+
+    def kill(self) -> None:
+        os.kill(self._process.pid, signal.SIGKILL)
+        self.close()
+
+
+class ForkedProcess(Process):
+    def __init__(self, nursery: Nursery) -> None:
+        super().__init__()
+        self._nursery = nursery
+        (their_in, self._requests), (self._replies, their_out) = os.pipe(), os.pipe()
+        self._noise, their_noise = os.pipe()
+        self._unsent = memoryview(b"")
+        for descriptor in (self._requests, self._replies):
+            with suppress(OSError):  # a small pipe is only slower
+                fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+            os.set_blocking(descriptor, False)
+        try:
+            self._pid = nursery.ask(their_in, their_out, their_noise)
+        except GraderError:
+            self._close_pipes()
+            raise
+        finally:
+            for descriptor in (their_in, their_out, their_noise):
+                os.close(descriptor)
+        self._poll = select.poll()
+        self._poll.register(self._noise, select.POLLIN)
+
+    def send(self, data: bytes) -> None:
+        self._unsent = memoryview(bytes(self._unsent) + data)
+        self._flush()
+
+    def _flush(self) -> None:
+        with suppress(BlockingIOError, BrokenPipeError):
+            self._unsent = self._unsent[os.write(self._requests, self._unsent) :]
+
+    def wait(self, seconds: float) -> None:
+        if self._unsent:
+            self._flush()
+            seconds = 0.001
+        if self._poll.poll(seconds * 1000):
+            noise = os.read(self._noise, _CHUNK)
+            self.hear(noise)
+            self.ended = not noise
+        with suppress(BlockingIOError):
+            for _ in range(_PIPE_BYTES // _CHUNK):  # bounded, so that a flood cannot outrun the limits
+                chunk = os.read(self._replies, _CHUNK)
+                self.replies += chunk
+                if len(chunk) < _CHUNK:
+                    break
+
+    def cpu_seconds(self) -> float:
+        try:
+            return time.clock_gettime((~self._pid << 3) | 2)  # as clock_getcpuclockid makes it
+        except OSError:
+            raise GraderError("the sandbox was killed") from None
+
+    def _status(self, field: int) -> bytes:
+        """A field of /proc/PID/stat, counted from the one after the name."""
+        try:
+            with open(f"/proc/{self._pid}/stat", "rb", buffering=0) as status:
+                return status.read(4096).rpartition(b")")[2].split()[field]
+        except OSError:
+            raise GraderError("the sandbox was killed") from None
+
+    def resident_bytes(self) -> int:
+        return int(self._status(21)) * os.sysconf("SC_PAGE_SIZE")
+
+    def wants_cpu(self) -> bool:
+        return self._status(0) in b"RDT"
+
+    def show_stack(self) -> None:
+        with suppress(ProcessLookupError):
+            os.kill(self._pid, signal.SIGABRT)
+        started = self.cpu_seconds()
+        for _ in range(200):
+            if self.ended or self.cpu_seconds() - started > 0.05:
+                break
+            self.wait(0.01)
+
+    def stop(self) -> int:
+        try:
+            by_itself = self.ended and self._is_ending()
+            status = self._nursery.ask()
+        finally:
+            self._close_pipes()
+        return status if by_itself else 0
+
+    def _is_ending(self) -> bool:
+        """False for a process that has only closed its pipes: our kill must not pass for another's."""
+        exiting = 4  # PF_EXITING, which the kernel sets before it closes any file
+        return bool(int(self._status(6)) & exiting)
+
+    def _close_pipes(self) -> None:
+        for descriptor in (self._requests, self._replies, self._noise):
+            os.close(descriptor)

@@ -1,0 +1,65 @@
+"""What the judge needs of a running child, on any platform."""
+
+import os
+import sys
+from abc import ABC, abstractmethod
+from importlib.util import find_spec
+
+KEPT_NOISE = 1 << 16
+
+
+class Process(ABC):
+    clock_step = 0.0  # the grain of `cpu_seconds`
+
+    def __init__(self) -> None:
+        self.replies = bytearray()
+        self.noise = b""  # the end of what it wrote outside its replies
+        self.noise_bytes = 0
+        self.ended = False
+
+    def hear(self, noise: bytes) -> None:
+        self.noise = (self.noise + noise)[-KEPT_NOISE:]
+        self.noise_bytes += len(noise)
+
+    @abstractmethod
+    def send(self, data: bytes) -> None:
+        """Queue `data` without blocking."""
+
+    @abstractmethod
+    def wait(self, seconds: float) -> None:
+        """Sleep until there is noise or the time is up, then take in what has arrived."""
+
+    @abstractmethod
+    def cpu_seconds(self) -> float: ...
+
+    @abstractmethod
+    def resident_bytes(self) -> int: ...
+
+    @abstractmethod
+    def wants_cpu(self) -> bool:
+        """True if it is known to be held up by a busy machine rather than asleep."""
+
+    @abstractmethod
+    def show_stack(self) -> None:
+        """Have it write, as noise, where it is. It may die of that."""
+
+    @abstractmethod
+    def stop(self) -> int:
+        """End it. If it had ended by itself, give its exit status: negative for a signal."""
+
+
+def python_command(module: str) -> list[str]:
+    """Runs `module.main()` in a Python that sees no working directory, user site or start-up file."""
+    needed = ("grader", "pluggy", "msgspec", "numpy", "psutil", "landlockpy", "seccompy")
+    specs = filter(None, map(find_spec, needed))
+    paths = dict.fromkeys(os.path.dirname(os.path.dirname(spec.origin or "")) for spec in specs)
+    # In a Windows venv, sys.executable is a launcher whose CPU time says nothing.
+    python = getattr(sys, "_base_executable", sys.executable)
+    start = f"import sys; sys.path += sys.argv[1:]; import {module}; {module}.main()"
+    return [python, "-S", "-P", "-X", "utf8", "-c", start, *paths]
+
+
+def clean_environment() -> dict[str, str]:
+    """Fixed string hashing, one thread for numpy, and only what Python itself needs to start."""
+    needed = {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
+    return {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", **needed}

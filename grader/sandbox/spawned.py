@@ -1,0 +1,109 @@
+"""A child as a plain subprocess, where there is no nursery (Windows, macOS). It is limited, not confined."""
+
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import IO, Any
+
+import msgspec
+import psutil
+
+from grader.sandbox.frames import frame
+from grader.sandbox.policy import Policy
+from grader.sandbox.process import Process, clean_environment, python_command
+
+
+class SpawnedProcess(Process):
+    clock_step = 1 / 64  # Windows' scheduler tick, and coarser than any other
+
+    def __init__(self, policy: Policy, home: str) -> None:
+        super().__init__()
+        self._popen = subprocess.Popen(
+            python_command("grader.sandbox.orphan"),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            bufsize=0,
+            cwd=home,
+            env=clean_environment(),
+            # Away from the console, so that Ctrl-C is the judge's to handle.
+            start_new_session=sys.platform != "win32",
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        self._usage = psutil.Process(self._popen.pid)
+        self._cpu = 0.0
+        self._outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        # Windows cannot poll pipes, so threads feed one queue. Its bound holds back a flood.
+        self._inbox: queue.Queue[tuple[Callable[[bytes], None], bytes]] = queue.Queue(64)
+        self._open_streams = 2
+        self._stopped = False
+        jobs: list[tuple[Any, ...]] = [
+            (self._write, self._popen.stdin),
+            (self._read, self._popen.stdout, self.replies.extend),
+            (self._read, self._popen.stderr, self.hear),
+        ]
+        for job, *arguments in jobs:
+            threading.Thread(target=job, args=arguments, daemon=True).start()
+        self.send(frame(msgspec.msgpack.encode(policy)))
+
+    def _write(self, stream: IO[bytes]) -> None:
+        with suppress(OSError), stream:
+            while data := memoryview(self._outbox.get()):
+                while data:
+                    data = data[stream.write(data) :]
+
+    def _read(self, stream: IO[bytes], take: Callable[[bytes], None]) -> None:
+        with stream:
+            while not self._stopped:
+                chunk = stream.read(1 << 16)
+                self._inbox.put((take, chunk))
+                if not chunk:
+                    break
+
+    def send(self, data: bytes) -> None:
+        self._outbox.put(data)
+
+    def wait(self, seconds: float) -> None:
+        with suppress(queue.Empty):
+            for _ in range(self._inbox.maxsize):
+                take, chunk = self._inbox.get(timeout=seconds)
+                take(chunk)
+                self._open_streams -= not chunk
+                seconds = 0
+        self.ended = not self._open_streams
+
+    def cpu_seconds(self) -> float:
+        with suppress(psutil.Error):
+            self._cpu = sum(self._usage.cpu_times()[:2])
+        return self._cpu
+
+    def resident_bytes(self) -> int:
+        with suppress(psutil.Error):
+            return self._usage.memory_info().rss
+        return 0
+
+    def wants_cpu(self) -> bool:
+        return False  # Windows calls a sleeping process running too
+
+    def show_stack(self) -> None:
+        """Nothing to ask: a thread in the child keeps writing the stack."""
+
+    def stop(self) -> int:
+        if self.ended:
+            with suppress(subprocess.TimeoutExpired):
+                self._popen.wait(1)
+        status = self._popen.poll() or 0
+        with suppress(psutil.Error):
+            for descendant in self._usage.children(recursive=True):
+                descendant.kill()
+        self._popen.kill()
+        self._popen.wait()
+        self._stopped = True
+        self._outbox.put(b"")
+        with suppress(queue.Empty):
+            while True:
+                self._inbox.get_nowait()  # frees a reader that is held back
+        return status

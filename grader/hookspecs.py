@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from grader import hookspec
 from grader.maze.grid import Grid
-from grader.model import CheckResult, Tally, Timing
+from grader.model import CheckResult, Finding, Tally, Timing
 from grader.program import Case, Files, Limits, Program
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ class Judgement(Struct, frozen=True):
     checks: Sequence[CheckResult]
     tallies: Sequence[Tally] = ()
     timings: Sequence[Timing] = ()
+    notes: Sequence[Finding] = ()
 
 
 class Lab(ABC):
@@ -58,8 +59,8 @@ class Lab(ABC):
     def judge(self, program: Program, cases: Sequence[Case]) -> Judgement:
         """A result for every check."""
 
-    def replay(self, program: Program, case: Case) -> Judgement:
-        """Judge one case alone, for `grade replay`."""
+    def replay(self, program: Program, case: Case, cases: Sequence[Case]) -> Judgement:
+        """Judge one of the cases alone, for `grade replay`. Only checks that it can fail are wanted."""
         return self.judge(program, [case])
 
     def reference(self) -> Files:

@@ -75,6 +75,8 @@ class Program(ABC):
     files: tuple[str, ...] = ()  # those chosen for grading
     notes: tuple[Finding, ...] = ()
     review: bool = False
+    # A console program prints its answers, so a lab may accept more from it than from a function.
+    prints_answers: bool = False
 
     @abstractmethod
     def lacks(self, function: str) -> Finding | None:

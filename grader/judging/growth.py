@@ -1,0 +1,118 @@
+"""Whether CPU time grows in proportion to size.
+
+The measure is an exponent: cost is size to the power 1 for a linear answer, 2 for a quadratic one. It is
+taken between a rung and the one two below. A quick verdict is given only where more measuring could not
+change it; in doubt the least of several times counts, and a doubt that remains goes to the student.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+
+from msgspec import Struct
+
+from grader.judging.trial import Examiner, Trial, Verify, case_of
+from grader.model import Finding, Timing, Verdict
+from grader.program import Call
+
+_FEWEST_RUNGS = 3
+_SURELY_LINEAR = 1.17
+_TOO_STEEP = 1.5
+_SURELY_STEEP = 1.7
+_BEYOND_NOISE_SECONDS = 0.05
+_SLOW_STEP_SECONDS = 50e-6
+_ROUNDS = 3
+
+
+class Growth(Struct, frozen=True):
+    trial: Trial  # the rungs' answers, which must be right too
+    timings: list[Timing]
+    finding: Finding | None
+    slow: bool  # slow enough that running out of time on a large case says nothing more
+
+
+def measure_growth(
+    examiner: Examiner, rungs: Sequence[Call], reserve: Callable[[], Call] | None, verify: Verify
+) -> Growth:
+    """Each rung is about four times the last. `reserve` makes one more, only to settle a doubt."""
+    ladder = _Ladder(examiner, rungs, verify)
+    trial = ladder.climb(len(rungs))
+    solved = len(ladder.least)
+    function = rungs[0].function
+    finding = None
+    if solved < _FEWEST_RUNGS:
+        finding = Finding("too-few-sizes", {"function": function, "solved": solved, "needed": _FEWEST_RUNGS})
+    elif top := ladder.too_steep_at(solved - 1, reserve if solved == len(rungs) else None):
+        larger, slower = (round(values[top] / values[top - 2]) for values in (ladder.sizes, ladder.least))
+        finding = Finding("cost-grows-too-fast", {"function": function, "larger": larger, "slower": slower})
+    heavy = solved > 0 and ladder.least[solved - 1] > _SLOW_STEP_SECONDS * ladder.sizes[solved - 1]
+    slow = solved >= _FEWEST_RUNGS and (heavy or finding is not None)
+    timings = [Timing(function, size, time) for size, time in zip(ladder.sizes, ladder.least, strict=False)]
+    return Growth(trial, timings, finding, slow)
+
+
+def excusing_slowness(trial: Trial, growth: Growth) -> Trial:
+    """`trial` without the time-outs that slowness explains, so that slow but right costs only once."""
+    if not growth.slow:
+        return trial
+    faults = ((attempt, attempt.outcome.fault) for attempt in trial.attempts)
+    kept = [attempt for attempt, fault in faults if not fault or fault.verdict is not Verdict.OUT_OF_TIME]
+    return Trial(trial.calls, kept, trial.absent)
+
+
+class _Ladder:
+    def __init__(self, examiner: Examiner, rungs: Sequence[Call], verify: Verify) -> None:
+        self._examiner, self._rungs, self._verify = examiner, list(rungs), verify
+        self.sizes = [case_of(call).size for call in rungs]
+        self.least: list[float] = []  # the least time so far, for each rung that has been solved
+
+    def climb(self, height: int) -> Trial:
+        attempts = []
+        for index, call in enumerate(self._rungs[:height]):
+            step = self._examiner.trial([call], self._verify)
+            attempts += step.attempts
+            if not step.ok:
+                break
+            seconds = max(step.attempts[0].outcome.seconds, 1e-6)
+            self.least[index : index + 1] = [min([seconds, *self.least[index : index + 1]])]
+        return Trial(self._rungs[:height], attempts)
+
+    def _climb_again(self, top: int) -> bool:
+        self._examiner.program.restart()  # so that nothing remembered can shorten the second time
+        return self.climb(top + 1).ok
+
+    def _exponent(self, low: int, high: int, overhead: float = 0) -> float:
+        times = [max(self.least[rung] - overhead, 1e-6) for rung in (low, high)]
+        return math.log(times[1] / times[0]) / math.log(self.sizes[high] / self.sizes[low])
+
+    def _is_surely_linear(self, top: int) -> bool:
+        # The fixed cost of a call flatters the lower rung, so it is taken out before a quick pass.
+        overhead = min(self.least) if top >= _FEWEST_RUNGS else 0
+        whole, upper = self._exponent(top - 2, top, overhead), self._exponent(top - 1, top, overhead)
+        return whole <= _SURELY_LINEAR and upper <= 2 * _SURELY_LINEAR - 1
+
+    def _is_surely_steep(self, top: int) -> bool:
+        steps = (self._exponent(rung - 1, rung) for rung in (top - 1, top))
+        steep = self._exponent(top - 2, top) > _SURELY_STEEP and min(steps) > _TOO_STEEP
+        return steep and self.least[top] > _BEYOND_NOISE_SECONDS
+
+    def too_steep_at(self, top: int, reserve: Callable[[], Call] | None) -> int | None:
+        """The rung on which cost proves to grow too fast, if it does."""
+        for round_ in range(_ROUNDS):
+            if round_:
+                self._climb_again(top)
+            if self._is_surely_linear(top):
+                return None
+            if self._is_surely_steep(top):
+                return top
+        if reserve:
+            self._rungs.append(reserve())
+            self.sizes.append(case_of(self._rungs[-1]).size)
+            top += self._climb_again(top + 1)
+        for round_ in range(_ROUNDS):
+            if round_:
+                self._climb_again(top)
+            if self._exponent(top - 2, top) <= _TOO_STEEP:
+                return None
+            if self._is_surely_steep(top):
+                break
+        return top

@@ -1,0 +1,184 @@
+"""One function tried on many cases, and what that shows."""
+
+import reprlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.model import Finding, Tally, Verdict
+from grader.program import Call, Case, Outcome, Program
+from grader.text import clean
+
+# Whether a value, which may be any plain data at all, is a right answer to a call.
+Verify = Callable[[Call, Any], bool]
+_LONG_CALL = 1000
+
+
+class Attempt(Struct, frozen=True, gc=False):
+    call: Call
+    outcome: Outcome
+    passed: bool
+
+    @property
+    def case(self) -> Case:
+        return case_of(self.call)
+
+    @property
+    def value(self) -> Any:
+        return self.outcome.value
+
+
+Diagnosis = Callable[["Trial"], bool]
+
+
+class Trial:
+    """There are fewer attempts than calls after a fatal one, and none if the function is `absent`."""
+
+    def __init__(self, calls: Sequence[Call], attempts: Sequence[Attempt], absent: Finding | None = None) -> None:
+        self.calls, self.attempts, self.absent = calls, attempts, absent
+        self.failed = [attempt for attempt in attempts if not attempt.passed]
+        self.ok = not self.failed and not absent
+        self.cut_short = bool(absent) or any(attempt.outcome.fatal for attempt in self.failed)
+
+    def __add__(self, other: "Trial") -> "Trial":
+        return Trial([*self.calls, *other.calls], [*self.attempts, *other.attempts], self.absent or other.absent)
+
+    def tallies(self, check: str) -> list[Tally]:
+        totals: dict[str, int] = {}
+        for call in self.calls:
+            totals[case_of(call).group] = totals.get(case_of(call).group, 0) + 1
+        made: dict[str, list[Attempt]] = {group: [] for group in totals}
+        for attempt in self.attempts:
+            made[attempt.case.group].append(attempt)
+        return [
+            Tally(
+                group,
+                check,
+                passed=sum(attempt.passed for attempt in attempts),
+                run=len(attempts),
+                total=totals[group],
+                seconds=sum(attempt.outcome.seconds for attempt in attempts),
+            )
+            for group, attempts in made.items()
+        ]
+
+    def findings(
+        self, difference: Callable[[Attempt], Finding], diagnoses: Mapping[str, Diagnosis] | None = None
+    ) -> list[Finding]:
+        """The first cause that explains the failures, if any, and then the smallest failure itself.
+
+        `difference` says how a returned value is wrong. Cases that the student may see come first.
+        """
+        if not self.failed:
+            return [self.absent] if self.absent else []
+        worst = min(self.failed, key=lambda a: (not _is_graded(a), a.case.private, len(a.case.grid.cells)))
+        evidence = worst.outcome.fault or difference(worst)
+        function = {"function": worst.call.function}
+        evidence = replace(
+            evidence,
+            params=function | evidence.params,
+            case="" if evidence.verdict is Verdict.MISSING else worst.case.id,
+            private=worst.case.private,
+            output=clean(worst.outcome.output, 600),
+        )
+        if evidence.verdict is Verdict.MISSING or not evidence.verdict.graded:
+            return [evidence]
+        for label, explains in {**_ANY_FUNCTION, **(diagnoses or {})}.items():
+            if explains(self):
+                return [Finding(label, dict(function), evidence.verdict), evidence]
+        return [evidence]
+
+
+def case_of(call: Call) -> Case:
+    if call.case is None:
+        raise ValueError("a call in a trial needs a case")
+    return call.case
+
+
+def _is_graded(attempt: Attempt) -> bool:
+    return not attempt.outcome.fault or attempt.outcome.fault.verdict.graded
+
+
+def every_failure(explains: Callable[[Attempt], bool]) -> Diagnosis:
+    """A cause that shows in the value returned. It is named only if it shows in every wrong one."""
+    return lambda trial: all(not attempt.outcome.fault and explains(attempt) for attempt in trial.failed)
+
+
+def fails_only(concerns: Callable[[Case], bool], at_least: float = 1) -> Diagnosis:
+    """A cause that shows in which cases fail: only such ones, and at least that share of them."""
+
+    def explains(trial: Trial) -> bool:
+        concerned = sum(concerns(attempt.case) for attempt in trial.attempts)
+        others_ran = concerned < len(trial.attempts) and not trial.cut_short
+        enough = len(trial.failed) >= at_least * concerned
+        return others_ran and enough and all(concerns(attempt.case) for attempt in trial.failed)
+
+    return explains
+
+
+def _returns_nothing(trial: Trial) -> bool:
+    return all(a.value is None and not a.outcome.fault and not a.call.collect for a in trial.attempts)
+
+
+_ANY_FUNCTION: dict[str, Diagnosis] = {
+    "prints-instead-of-returning": lambda t: _returns_nothing(t) and any(a.outcome.output for a in t.failed),
+    "returns-nothing": _returns_nothing,
+}
+
+
+def shown(value: object) -> str:
+    """A student's value, short and safe to print."""
+    return clean(reprlib.repr(value), 100)
+
+
+class Examiner:
+    """Runs trials on one program. What one call leaves behind never spoils the mark for another."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        # Set once an answer proves to depend on earlier calls. From then on each call starts afresh.
+        self.carried_over: Finding | None = None
+
+    def trial(self, calls: Sequence[Call], verify: Verify) -> Trial:
+        """Calls to one function. Those of one group go together, and share their CPU time evenly."""
+        if calls and (absent := self.program.lacks(calls[0].function)):
+            return Trial(calls, [], absent)
+        trial = Trial(calls, self._attempts(calls, verify, apart=bool(self.carried_over)))
+        if trial.ok or self.carried_over:
+            return trial
+        first = trial.failed[0]
+        was_first_call = first is trial.attempts[0] and first.outcome.fatal and len(calls) > 1
+        timed_out = first.outcome.fault and first.outcome.fault.verdict is Verdict.OUT_OF_TIME
+        if was_first_call or (timed_out and first.case.size > _LONG_CALL):
+            return trial  # a second wait would cost the class seconds, and earlier calls are no likely cause
+        if not self._attempts([first.call], verify, apart=True)[0].passed:
+            return trial
+        again = Trial(calls, self._attempts(calls, verify, apart=True))
+        if not any(attempt.call is first.call for attempt in again.failed):
+            # A time limit that is hit once and then not is a doubt, which goes in the student's favour.
+            if timed_out and (retried := Trial(calls, self._attempts(calls, verify, apart=False))).ok:
+                return retried
+            self.carried_over = Finding("state-carried-over", {"function": first.call.function})
+        return again
+
+    def either(
+        self, calls: Sequence[Call], other_form: Callable[[Call], Call], verify: Verify
+    ) -> tuple[Trial, bool]:
+        """Where an argument may come in two forms, the trial in the one that suits, and whether the other."""
+        trial = self.trial(calls, verify)
+        if trial.failed and not trial.cut_short and self.trial([other_form(trial.failed[0].call)], verify).ok:
+            return self.trial([other_form(call) for call in calls], verify), True
+        return trial, False
+
+    def _attempts(self, calls: Iterable[Call], verify: Verify, apart: bool) -> list[Attempt]:
+        attempts: list[Attempt] = []
+        for _, group in groupby(calls, lambda call: case_of(call).group):
+            batch = list(group)
+            for call, outcome in zip(batch, self.program.run(batch, apart), strict=False):
+                attempts.append(Attempt(call, outcome, not outcome.fault and verify(call, outcome.value)))
+            if attempts[-1].outcome.fatal:
+                break
+        return attempts

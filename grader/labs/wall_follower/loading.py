@@ -1,0 +1,86 @@
+"""The load_maze check."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from grader.judging.trial import Attempt, Diagnosis, Trial, case_of, every_failure, shown
+from grader.maze.grid import WALL, Grid
+from grader.model import Finding
+from grader.program import Call, Case
+
+# Between cells, and between rows. White space means nothing, so a right loader reads them all.
+LAYOUTS = {"spaced.txt": (" ", "\n"), "packed.txt": ("", "\n"), "one-line.txt": (" ", "\t")}
+
+
+@lru_cache(maxsize=64)
+def maze_text(grid: Grid, layout: str = "spaced.txt") -> str:
+    gap, row_end = LAYOUTS[layout]
+    return row_end.join([f"{grid.width} {grid.height}", *(gap.join(row) for row in grid.rows())]) + "\n"
+
+
+def load_call(case: Case, layout: str = "spaced.txt") -> Call:
+    name = f"{case.grid.width}x{case.grid.height}-{layout}"
+    return Call("load_maze", (name,), case, files={name: maze_text(case.grid, layout)})
+
+
+def is_loaded(call: Call, value: Any) -> bool:
+    grid = case_of(call).grid
+    return _is_triple(value) and value[1:] == [grid.width, grid.height] and _has_cells(value[0], grid)
+
+
+def _is_triple(value: Any) -> bool:
+    return isinstance(value, list) and len(value) == 3
+
+
+def _joined(cells: Any) -> str | None:
+    try:
+        return cells if isinstance(cells, str) else "".join(cells)
+    except TypeError:
+        return None
+
+
+def _has_cells(cells: Any, grid: Grid) -> bool:
+    """Open cells may have been given any other character."""
+    text = _joined(cells)
+    if text is None or not len(text) == len(cells) == len(grid.cells):
+        return False
+    return text == grid.cells or all((a == WALL) == (b == WALL) for a, b in zip(text, grid.cells, strict=True))
+
+
+def difference(attempt: Attempt) -> Finding:
+    grid, value = attempt.case.grid, attempt.value
+    expected = shown([grid.cells, grid.width, grid.height])[1:-1]
+    given = f"({shown(value)[1:-1]})" if _is_triple(value) else shown(value)
+    return Finding("loaded-wrongly", {"file": attempt.call.args[0], "given": given, "expected": f"({expected})"})
+
+
+def _triples(explains: Any) -> Diagnosis:
+    return every_failure(lambda attempt: _is_triple(attempt.value) and explains(*attempt.value, attempt.case.grid))
+
+
+def _is_rows(cells: Any, grid: Grid) -> bool:
+    rows = [(_joined(row) or "").replace(" ", "") for row in cells] if isinstance(cells, list) else []
+    return rows == grid.rows()
+
+
+def _keeps_blanks(cells: Any, grid: Grid) -> bool:
+    text = _joined(cells) or ""
+    return text != grid.cells and "".join(text.split()) == grid.cells
+
+
+def _needs_one_layout(trial: Trial) -> bool:
+    def layouts(attempts: Any) -> set[str]:
+        return {attempt.call.args[0].partition("-")[2] for attempt in attempts}
+
+    passing = layouts(attempt for attempt in trial.attempts if attempt.passed)
+    return bool(passing) and not passing & layouts(trial.failed) and not trial.cut_short
+
+
+DIAGNOSES: Mapping[str, Diagnosis] = {
+    "width-and-height-swapped": _triples(lambda _, width, height, grid: (height, width) == (grid.width, grid.height) and width != height),
+    "sizes-left-as-text": _triples(lambda _, width, height, grid: (width, height) == (str(grid.width), str(grid.height))),
+    "depends-on-layout": _needs_one_layout,
+    "cells-not-flat": _triples(lambda cells, _w, _h, grid: _is_rows(cells, grid)),
+    "blanks-kept": _triples(lambda cells, _w, _h, grid: _keeps_blanks(cells, grid)),
+}

@@ -1,0 +1,7 @@
+"""`python -m grader`, for where the `grade` command is not on the PATH."""
+
+import sys
+
+from grader.cli.main import main
+
+sys.exit(main())

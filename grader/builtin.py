@@ -1,0 +1,44 @@
+"""The built-in plugins, offered through the same hooks as any other."""
+
+from collections.abc import Callable
+from pkgutil import resolve_name
+from typing import Any
+
+from grader import hookimpl
+from grader.hookspecs import Command, Lab, Language, Report
+from grader.labs.wall_follower.lab import WallFollower
+from grader.languages.python.language import Python
+
+
+def _late(name: str) -> Callable[..., Any]:
+    """Imported only when it is used, so that `grade mine/` does not pay for it."""
+    return lambda *args: resolve_name(name)(*args)
+
+
+@hookimpl
+def grader_labs() -> list[Lab]:
+    return [
+        WallFollower(),
+    ]
+
+
+@hookimpl
+def grader_languages() -> list[Language]:
+    return [
+        Python(),
+    ]
+
+
+@hookimpl
+def grader_reports() -> list[Report]:
+    return [
+        Report("json", "FILE", "all results; - is standard output", _late("grader.reports.json_result:write")),
+        Report("csv", "FILE", "a row of marks per student", _late("grader.reports.csv_table:write")),
+    ]
+
+
+@hookimpl
+def grader_commands() -> list[Command]:
+    return [
+        Command("replay", "run one case again and show what the code prints", _late("grader.cli.replay:run")),
+    ]

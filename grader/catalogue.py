@@ -1,0 +1,62 @@
+"""Wording. Each plugin's folder holds messages/LANG.toml: `label = "text"`, and a [hints] table."""
+
+import locale
+import os
+import sys
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from grader.model import Finding
+
+LANGUAGES = ("en", "zh")
+
+
+def locale_language() -> str:
+    if sys.platform == "win32":
+        name = locale.getlocale()[0] or ""
+    else:
+        name = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
+
+
+class Catalogue:
+    """Files are read only as far as needed. What a language lacks is said in English."""
+
+    def __init__(self, lang: str, folders: Iterable[Path]) -> None:
+        self.lang = lang
+        self._folders = tuple(folders)
+        self._tables: dict[tuple[Path, str], dict[str, Any]] = {}
+
+    def preferring(self, *folders: Path) -> "Catalogue":
+        """For one result: two labs may word the same label differently."""
+        other = Catalogue(self.lang, dict.fromkeys((*folders, *self._folders)))
+        other._tables = self._tables
+        return other
+
+    def say(self, label: str, /, **params: object) -> str:
+        """A label that no catalogue has, such as the name of an instructor's maze, stands for itself."""
+        table = self._table_with(label)
+        return _fill(table[label], params) if label in table else label
+
+    def message(self, finding: Finding) -> str:
+        return self.say(finding.label, **finding.params)
+
+    def hint(self, finding: Finding) -> str:
+        return _fill(self._table_with(finding.label).get("hints", {}).get(finding.label, ""), finding.params)
+
+    def _table_with(self, label: str) -> dict[str, Any]:
+        for lang in dict.fromkeys((self.lang, "en")):
+            for folder in self._folders:
+                if (folder, lang) not in self._tables:
+                    path = folder / "messages" / f"{lang}.toml"
+                    self._tables[folder, lang] = tomllib.loads(path.read_text("utf-8")) if path.exists() else {}
+                if isinstance(self._tables[folder, lang].get(label), str):
+                    return self._tables[folder, lang]
+        return {}
+
+
+def _fill(template: str, params: Mapping[str, object]) -> str:
+    return template.format_map(defaultdict(lambda: "?", params))

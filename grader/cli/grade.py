@@ -1,0 +1,107 @@
+"""`grade PATH...`"""
+
+import argparse
+import os
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
+from pathlib import Path
+
+from grader import __version__
+from grader.cli.options import add_grading_options, find_hand_ins, open_grader
+from grader.errors import InputError
+from grader.grading import Grader
+from grader.intake.handin import Intake
+from grader.plugins import Plugins
+from grader.run import Run, mark
+
+
+def run(arguments: list[str], plugins: Plugins) -> int:
+    options = _parser(plugins).parse_intermixed_args(arguments)
+    words = plugins.catalogue(options.lang)
+    intake = find_hand_ins(options.paths, plugins)
+    with open_grader(options, options.paths, plugins) as grader:
+        from grader.reports import terminal  # while the sandbox starts
+
+        with terminal.progress(len(intake.hand_ins), words) as advance:
+            graded = grade_intake(grader, intake, options.jobs, options.only, advance)
+    targets = {report: path for name, report in plugins.reports.items() if (path := vars(options)[name])}
+    for report, path in targets.items():
+        report.write(graded, path, words)
+    if Path("-") not in targets.values():
+        terminal.show(graded, words)
+    return exit_status(graded, options.fail_under)
+
+
+def grade_intake(
+    grader: Grader,
+    intake: Intake,
+    jobs: int = 1,
+    only: Collection[str] = (),
+    on_done: Callable[[], object] = lambda: None,
+) -> Run:
+    known = [check for lab in grader.labs for check in lab.weights]
+    if unknown := [check for check in only if check not in known]:
+        raise InputError(f"--only {unknown[0]}: no such check; there are {', '.join(dict.fromkeys(known))}")
+    results = grader.grade_all(intake.hand_ins, jobs, on_done)
+    labs = grader.plugins.labs
+    marks = [
+        mark(hand_in.student, result, labs[result.lab], grader.assignment, only)
+        for hand_in, result in zip(intake.hand_ins, results, strict=True)
+    ]
+    if only and not any(each.weights for each in marks):
+        raise InputError(f"--only {', '.join(only)}: the lab {results[0].lab} has no such check")
+    folders = {name: lab.folder for name, lab in labs.items()}
+    return Run(marks, grader.assignment, intake.is_class, grader.references(results), folders, grader.sandbox.confined)
+
+
+def exit_status(graded: Run, fail_under: Decimal | None) -> int:
+    if any(each.score is None for each in graded.marks):
+        return 3
+    if fail_under is None and graded.is_class:
+        return 0
+    for each in graded.marks:
+        passing = next(p for p in (fail_under, graded.assignment.pass_mark, each.max_score) if p is not None)
+        if (each.score or 0) < passing:
+            return 1
+    return 0
+
+
+def _parser(plugins: Plugins) -> argparse.ArgumentParser:
+    commands = "".join(f"\n  grade {name:<12}{command.help}" for name, command in plugins.commands.items())
+    parser = argparse.ArgumentParser(
+        prog="grade",
+        usage="grade PATH... [options]",
+        description="Grade maze labs.",
+        epilog=f"other commands, each with its own --help:{commands}\n\n"
+        "exit status: 0 graded, 1 under the pass mark, 2 bad usage or input,\n"
+        "3 something went ungraded through no fault of a student",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("paths", nargs="+", type=Path, metavar="PATH", help="a submission, or a folder or zip of them")
+    add_grading_options(parser, plugins)
+    add("--jobs", type=_positive, default=_cores(), metavar="N", help="default: every core")
+    add("--only", action="append", default=[], metavar="CHECK", help="mark only this check; may be repeated")
+    add("--fail-under", type=_points, metavar="POINTS", help="the pass mark; default for one submission: full marks")
+    for name, report in plugins.reports.items():
+        add(f"--{name}", dest=name, type=Path, metavar=report.metavar, help=report.help)
+    add("--version", action="version", version=f"maze-grader {__version__}")
+    return parser
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _points(text: str) -> Decimal:
+    with suppress(InvalidOperation):
+        if Decimal(text).is_finite():
+            return Decimal(text)
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of points")

@@ -1,0 +1,48 @@
+"""The `grade` command: picks the subcommand, and turns errors into messages and exit statuses."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from grader.errors import GraderError, InputError
+from grader.text import clean
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a legacy console cannot show every name
+    try:
+        status = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+        sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains on its way out
+        return 141
+    except InputError as error:
+        return _fail(str(error), 2)
+    except (GraderError, OSError) as error:
+        return _fail(str(error), 3)
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        return _fail(f"a fault in the grader itself (PYTHONDEVMODE=1 shows where): {error!r}", 3)
+
+
+def _dispatch(arguments: list[str]) -> int:
+    from grader.plugins import Plugins
+
+    plugins = Plugins()
+    if arguments and arguments[0] in plugins.commands:
+        return plugins.commands[arguments[0]].run(arguments[1:], plugins)
+    from grader.cli import grade
+
+    return grade.run(arguments, plugins)
+
+
+def _fail(message: str, status: int) -> int:
+    print(f"grade: {clean(message, 2000)}", file=sys.stderr)
+    return status

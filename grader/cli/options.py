@@ -1,0 +1,61 @@
+"""The options of every command that runs students' code, and the grader that they describe."""
+
+import argparse
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from grader.assignment import Assignment, read_assignment
+from grader.catalogue import LANGUAGES, locale_language
+from grader.cli.trust import require_trust
+from grader.grading import Grader
+from grader.intake.discover import discover
+from grader.intake.handin import Intake
+from grader.plugins import Plugins
+from grader.sandbox.pool import Sandbox, can_confine
+from grader.storage import Cache, user_folder
+
+
+def add_grading_options(parser: argparse.ArgumentParser, plugins: Plugins) -> None:
+    add = parser.add_argument
+    add("--lab", choices=plugins.labs, help="default: recognised from the code")
+    add("--assignment", type=Path, metavar="FILE", help="default: grader.toml in this folder, if there is one")
+    add("--seed", type=int, metavar="N", help="add private mazes made from this seed")
+    add("--maze", action="append", default=[], metavar="FILE", help="add a maze of your own; may be repeated")
+    add("--no-cache", action="store_true", help="neither use nor keep earlier results")
+    add("--trust", action="store_true", help="run the code even where it cannot be confined")
+    add("--lang", choices=LANGUAGES, default=locale_language(), help="default: the locale's")
+
+
+def assignment_from(options: argparse.Namespace, paths: Sequence[Path], plugins: Plugins) -> Assignment:
+    file = options.assignment
+    # A grader.toml within what is being graded is the student's.
+    if not file and Path("grader.toml").is_file():
+        inside = any(Path.cwd().is_relative_to(path.resolve()) for path in paths)
+        file = None if inside else Path("grader.toml")
+    assignment = read_assignment(file, plugins.labs) if file else Assignment()
+    return replace(
+        assignment,
+        lab=options.lab or assignment.lab,
+        seed=assignment.seed if options.seed is None else options.seed,
+        mazes=(*assignment.mazes, *options.maze),
+    )
+
+
+def find_hand_ins(paths: Sequence[Path], plugins: Plugins, encoding: str | None = None) -> Intake:
+    suffixes = {suffix for language in plugins.languages.values() for suffix in language.suffixes}
+    functions = {function for lab in plugins.labs.values() for function in lab.functions}
+    return discover(paths, suffixes, functions, encoding)
+
+
+@contextmanager
+def open_grader(options: argparse.Namespace, paths: Sequence[Path], plugins: Plugins) -> Iterator[Grader]:
+    assignment = assignment_from(options, paths, plugins)
+    confined = can_confine()
+    if not confined and not options.trust:
+        require_trust(paths, plugins.catalogue(options.lang))
+    with Sandbox(confined) as sandbox:
+        sandbox.warm_up()
+        yield Grader(plugins, assignment, sandbox, Cache(None if options.no_cache else user_folder()))

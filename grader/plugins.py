@@ -1,0 +1,51 @@
+"""Finds the plugins: the built-in ones, and those under the entry point group `grader`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+import pluggy
+
+from grader import builtin, hookspecs
+from grader.catalogue import Catalogue
+from grader.errors import InputError
+from grader.hookspecs import Command, Lab, Language, Report
+
+_HERE = Path(__file__).parent
+
+
+class _Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+T = TypeVar("T", bound=_Named)
+
+
+class Plugins:
+    def __init__(self, *extra: object) -> None:
+        manager = pluggy.PluginManager("grader")
+        manager.add_hookspecs(hookspecs)
+        for plugin in (builtin, *extra):
+            manager.register(plugin)
+        try:
+            manager.load_setuptools_entrypoints("grader")
+        except Exception as error:
+            raise InputError(f"an installed plugin cannot be loaded: {error!r}") from error
+        self.labs: dict[str, Lab] = _by_name(manager.hook.grader_labs())
+        self.languages: dict[str, Language] = _by_name(manager.hook.grader_languages())
+        self.reports: dict[str, Report] = _by_name(manager.hook.grader_reports())
+        self.commands: dict[str, Command] = _by_name(manager.hook.grader_commands())
+
+    def catalogue(self, lang: str) -> Catalogue:
+        plugged = [lab.folder for lab in self.labs.values()] + [each.folder for each in self.languages.values()]
+        return Catalogue(lang, [_HERE / "reports", _HERE, *plugged, _HERE / "intake"])
+
+
+def _by_name(answers: list[Iterable[T]]) -> dict[str, T]:
+    found: dict[str, T] = {}
+    for answer in reversed(answers):  # pluggy asks the latest plugin first
+        for thing in answer:
+            if found.setdefault(thing.name, thing) is not thing:
+                raise InputError(f"two plugins are both named {thing.name!r}")
+    return found

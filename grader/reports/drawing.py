@@ -1,0 +1,50 @@
+"""A picture as plain ASCII, which is legible without colour on any console."""
+
+from collections.abc import Sequence
+
+from grader.maze.grid import WALL
+from grader.model import Cell, Picture
+
+WRONG = "X"
+_ARROWS = {(1, 0): "v", (-1, 0): "^", (0, 1): ">", (0, -1): "<", (1, 1): "\\", (-1, -1): "\\", (1, -1): "/", (-1, 1): "/"}
+_SHOWN_AFTER = 3  # of the expected path: enough to see where it goes, before it doubles back
+
+
+def draw_given(picture: Picture) -> list[str]:
+    """The student's path as far as its first wrong step."""
+    step = picture.wrong_step
+    if step is None:
+        return _draw(picture, _trail(picture.given))
+    shown = picture.given[: step + 1]
+    return _draw(picture, _trail(shown) | dict.fromkeys(shown[-1:], WRONG))
+
+
+def draw_expected(picture: Picture) -> list[str]:
+    """All of a route; a walk only a little past the wrong step, or its arrows would cover each other."""
+    path = picture.expected
+    if picture.wrong_step is not None and len(set(path)) < len(path):
+        path = path[: picture.wrong_step + 1]
+        for cell in picture.expected[len(path) :][:_SHOWN_AFTER]:
+            if cell in path:
+                break
+            path += (cell,)
+    return _draw(picture, _trail(path))
+
+
+def _trail(path: Sequence[Cell]) -> dict[Cell, str]:
+    """Each cell shows the way in which the path last left it."""
+    marks = {}
+    for (row, column), after in zip(path, [*path[1:], *path[-1:]], strict=True):
+        marks[row, column] = _ARROWS.get((after[0] - row, after[1] - column), "o")
+    return marks
+
+
+def _draw(picture: Picture, marks: dict[Cell, str]) -> list[str]:
+    top, left = picture.origin
+    margin = len(str(top + len(picture.rows)))
+    ruler = " ".join(str(column % 10) for column in range(left, left + len(picture.rows[0])))
+    lines = [f"{'':{margin}} {ruler}"]
+    for row, line in enumerate(picture.rows, top):
+        cells = (marks.get((row, column), WALL if cell == WALL else " ") for column, cell in enumerate(line, left))
+        lines.append(f"{row:{margin}} {' '.join(cells)}")
+    return lines

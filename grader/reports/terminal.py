@@ -1,0 +1,38 @@
+"""The terminal: progress while grading, and then one student's report or the class's."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+
+from grader.catalogue import Catalogue
+from grader.reports.student_view import show_student
+from grader.run import Run
+
+
+def console(stderr: bool = False) -> Console:
+    """Without markup or emoji codes, so that students' text stays text."""
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+@contextmanager
+def progress(total: int, words: Catalogue) -> Iterator[Callable[[], object]]:
+    if total < 2 or not sys.stderr.isatty():
+        yield lambda: None
+        return
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=console(stderr=True), transient=True) as bar:
+        task = bar.add_task(words.say("grading"), total=total)
+        yield lambda: bar.advance(task)
+
+
+def show(run: Run, words: Catalogue) -> None:
+    if run.is_class or len(run.marks) != 1:
+        from grader.reports.class_view import show_class
+
+        show_class(run, console(), words)
+    else:
+        show_student(run, run.marks[0], console(), words)

@@ -1,0 +1,74 @@
+"""One run's marks: the raw results with the assignment's weights on top. Every report reads this."""
+
+from collections.abc import Collection, Mapping
+from decimal import Decimal
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader import __version__
+from grader.assignment import Assignment
+from grader.catalogue import Catalogue
+from grader.hookspecs import Lab
+from grader.model import Finding, Mark, Result, Student, Verdict
+from grader.suite import PUBLIC_SEED
+
+
+class Run(Struct, frozen=True):
+    marks: list[Mark]
+    assignment: Assignment
+    is_class: bool
+    references: Mapping[str, Result]  # the model solution's own result, by lab
+    lab_folders: Mapping[str, Path]
+    confined: bool
+    version: str = __version__
+
+    def words_for(self, mark: Mark, words: Catalogue) -> Catalogue:
+        """The catalogue in which to word this student's findings."""
+        return words.preferring(Path(__file__).parent / "reports", self.lab_folders[mark.result.lab])
+
+    def for_students(self) -> "Run":
+        """The one place where the private seed and mazes are taken out. All that students get uses it."""
+        marks = [
+            replace(
+                mark,
+                student=replace(mark.student, path="mine") if self.is_class else mark.student,
+                result=_redacted(mark.result),
+            )
+            for mark in self.marks
+        ]
+        return replace(self, marks=marks, assignment=replace(self.assignment, seed=PUBLIC_SEED, mazes=()))
+
+
+def _redacted(result: Result) -> Result:
+    def hide(finding: Finding) -> Finding:
+        if not finding.private:
+            return finding
+        # Even the error's text or line could be chosen by the student's code to carry the maze out.
+        return Finding("hidden-case" if finding.verdict.graded else "not-graded", verdict=finding.verdict)
+
+    checks = tuple(replace(check, findings=tuple(map(hide, check.findings))) for check in result.checks)
+    return replace(result, checks=checks, notes=tuple(map(hide, result.notes)))
+
+
+def mark(student: Student, result: Result, lab: Lab, assignment: Assignment, only: Collection[str] = ()) -> Mark:
+    """Each check is all or nothing. One that went ungraded leaves the total open too."""
+    checks = tuple(check for check in result.checks if not only or check.id in only)
+    weights = {check.id: Decimal(assignment.weights.get(check.id, lab.weights[check.id])) for check in checks}
+    scores: dict[str, Decimal | None] = {
+        check.id: weights[check.id] * (check.verdict is Verdict.PASSED)
+        if check.verdict.graded or not weights[check.id]
+        else None
+        for check in checks
+    }
+    known = [score for score in scores.values() if score is not None]
+    total = sum(known, Decimal(0)) if len(known) == len(scores) else None
+    return Mark(student, replace(result, checks=checks), weights, scores, total)
+
+
+def number(points: Decimal | None) -> int | float | None:
+    """Points as JSON and people write them: 95, not 95.00."""
+    if points is None:
+        return None
+    return int(points) if points == int(points) else float(round(points, 2))

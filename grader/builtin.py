@@ -32,7 +32,9 @@ def grader_languages() -> list[Language]:
 @hookimpl
 def grader_reports() -> list[Report]:
     return [
-        Report("json", "FILE", "all results; - is standard output", _late("grader.reports.json_result:write")),
+        Report(
+            "json", "FILE", "all results; - is standard output", _late("grader.reports.json_result:write")
+        ),
         Report("csv", "FILE", "a row of marks per student", _late("grader.reports.csv_table:write")),
     ]
 

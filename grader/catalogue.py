@@ -52,7 +52,9 @@ class Catalogue:
             for folder in self._folders:
                 if (folder, lang) not in self._tables:
                     path = folder / "messages" / f"{lang}.toml"
-                    self._tables[folder, lang] = tomllib.loads(path.read_text("utf-8")) if path.exists() else {}
+                    self._tables[folder, lang] = (
+                        tomllib.loads(path.read_text("utf-8")) if path.exists() else {}
+                    )
                 if isinstance(self._tables[folder, lang].get(label), str):
                     return self._tables[folder, lang]
         return {}

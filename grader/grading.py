@@ -100,7 +100,9 @@ class Grader:
 
     def _sources(self, files: Files) -> dict[Language, bytes]:
         return {
-            language: b"\n".join(code for name, code in files.items() if name.lower().endswith(language.suffixes))
+            language: b"\n".join(
+                code for name, code in files.items() if name.lower().endswith(language.suffixes)
+            )
             for language in self.plugins.languages.values()
         }
 
@@ -138,7 +140,9 @@ class Grader:
                 here = Path(__file__).parent
                 code = code_stamp([here] if lab.folder.is_relative_to(here) else [here, lab.folder])
                 mazes = list(read_mazes(lab, settings.mazes).values())
-                self._keys[lab.name] = digest(__version__, code, lab.name, str(settings.seed), mazes, settings.limits)
+                self._keys[lab.name] = digest(
+                    __version__, code, lab.name, str(settings.seed), mazes, settings.limits
+                )
             return self._keys[lab.name]
 
     def suite(self, lab: Lab) -> Suite:
@@ -190,7 +194,9 @@ class Grader:
         labs = [result.lab for result in results]
         lab = max(self.labs, key=lambda lab: labs.count(lab.name))
         return [
-            result if result.lab else replace(result, lab=lab.name, checks=_all_checks(lab, *result.checks[0].findings))
+            result
+            if result.lab
+            else replace(result, lab=lab.name, checks=_all_checks(lab, *result.checks[0].findings))
             for result in results
         ]
 

@@ -38,7 +38,9 @@ class Plugins:
         self.commands: dict[str, Command] = _by_name(manager.hook.grader_commands())
 
     def catalogue(self, lang: str) -> Catalogue:
-        plugged = [lab.folder for lab in self.labs.values()] + [each.folder for each in self.languages.values()]
+        plugged = [lab.folder for lab in self.labs.values()] + [
+            each.folder for each in self.languages.values()
+        ]
         return Catalogue(lang, [_HERE / "reports", _HERE, *plugged, _HERE / "intake"])
 
 

@@ -52,7 +52,9 @@ def _redacted(result: Result) -> Result:
     return replace(result, checks=checks, notes=tuple(map(hide, result.notes)))
 
 
-def mark(student: Student, result: Result, lab: Lab, assignment: Assignment, only: Collection[str] = ()) -> Mark:
+def mark(
+    student: Student, result: Result, lab: Lab, assignment: Assignment, only: Collection[str] = ()
+) -> Mark:
     """Each check is all or nothing. One that went ungraded leaves the total open too."""
     checks = tuple(check for check in result.checks if not only or check.id in only)
     weights = {check.id: Decimal(assignment.weights.get(check.id, lab.weights[check.id])) for check in checks}

@@ -53,8 +53,7 @@ def code_stamp(folders: Iterable[Path]) -> str:
             if entry.name.endswith((".py", ".cpp", ".h", ".json")):
                 stamps.append((entry.name, (status := entry.stat()).st_size, status.st_mtime_ns))
             elif entry.is_dir(follow_symlinks=False) and not entry.name.startswith((".", "__")):
-                if not os.path.exists(os.path.join(entry.path, "pyvenv.cfg")):
-                    pending.append(entry.path)
+                pending.append(entry.path)
     return digest(sorted(stamps))
 
 

@@ -50,5 +50,7 @@ def frozen_path(lab: Lab) -> Path:
 
 def read_frozen(lab: Lab, seed: int, mazes: Mapping[str, Grid]) -> Suite:
     if seed != PUBLIC_SEED or mazes:
-        raise InputError("this student kit holds answers for the public mazes only, not for other seeds or mazes")
+        raise InputError(
+            "this student kit holds answers for the public mazes only, not for other seeds or mazes"
+        )
     return msgspec.json.decode(frozen_path(lab).read_bytes(), type=Suite)

@@ -52,7 +52,14 @@ def grade_intake(
     if only and not any(each.weights for each in marks):
         raise InputError(f"--only {', '.join(only)}: the lab {results[0].lab} has no such check")
     folders = {name: lab.folder for name, lab in labs.items()}
-    return Run(marks, grader.assignment, intake.is_class, grader.references(results), folders, grader.sandbox.confined)
+    return Run(
+        marks,
+        grader.assignment,
+        intake.is_class,
+        grader.references(results),
+        folders,
+        grader.sandbox.confined,
+    )
 
 
 def exit_status(graded: Run, fail_under: Decimal | None) -> int:
@@ -83,7 +90,12 @@ def _parser(plugins: Plugins) -> argparse.ArgumentParser:
     add_grading_options(parser, plugins)
     add("--jobs", type=_positive, default=_cores(), metavar="N", help="default: every core")
     add("--only", action="append", default=[], metavar="CHECK", help="mark only this check; may be repeated")
-    add("--fail-under", type=_points, metavar="POINTS", help="the pass mark; default for one submission: full marks")
+    add(
+        "--fail-under",
+        type=_points,
+        metavar="POINTS",
+        help="the pass mark; default for one submission: full marks",
+    )
     for name, report in plugins.reports.items():
         add(f"--{name}", dest=name, type=Path, metavar=report.metavar, help=report.help)
     add("--version", action="version", version=f"maze-grader {__version__}")

@@ -21,7 +21,9 @@ from grader.storage import Cache, user_folder
 def add_grading_options(parser: argparse.ArgumentParser, plugins: Plugins) -> None:
     add = parser.add_argument
     add("--lab", choices=plugins.labs, help="default: recognised from the code")
-    add("--assignment", type=Path, metavar="FILE", help="default: grader.toml in this folder, if there is one")
+    add(
+        "--assignment", type=Path, metavar="FILE", help="default: grader.toml in this folder, if there is one"
+    )
     add("--seed", type=int, metavar="N", help="add private mazes made from this seed")
     add("--maze", action="append", default=[], metavar="FILE", help="add a maze of your own; may be repeated")
     add("--no-cache", action="store_true", help="neither use nor keep earlier results")

@@ -43,7 +43,9 @@ def run(arguments: list[str], plugins: Plugins) -> int:
         case = next((case for case in cases if case.id == options.case), None)
         if not case:
             raise InputError(words.say("no-such-case", case=options.case, lab=lab.name, example=cases[0].id))
-        with closing(_Recorder(language.open(files, lab, grader.sandbox, grader.assignment.limits), case)) as program:
+        with closing(
+            _Recorder(language.open(files, lab, grader.sandbox, grader.assignment.limits), case)
+        ) as program:
             checks = lab.replay(program, case, cases).checks
     words = words.preferring(lab.folder)
     if options.save:
@@ -52,7 +54,11 @@ def run(arguments: list[str], plugins: Plugins) -> int:
     _show_prints(program.prints, words)
     failed = [check for check in checks if any(finding.case == case.id for finding in check.findings)]
     for check in failed:
-        print(f"\n{check.id}:", *(line.text for line in explain(check.findings, words, with_output=False)), sep="\n")
+        print(
+            f"\n{check.id}:",
+            *(line.text for line in explain(check.findings, words, with_output=False)),
+            sep="\n",
+        )
     if not program.prints:
         print(words.say("case-not-run", case=case.id))
     elif not failed:

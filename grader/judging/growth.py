@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
-from grader.judging.trial import Examiner, Trial, Verify, case_of
+from grader.judging.trial import Attempt, Examiner, Trial, Verify, case_of
 from grader.model import Finding, Timing, Verdict
 from grader.program import Call
 
@@ -66,7 +66,7 @@ class _Ladder:
         self.least: list[float] = []  # the least time so far, for each rung that has been solved
 
     def climb(self, height: int) -> Trial:
-        attempts = []
+        attempts: list[Attempt] = []
         for index, call in enumerate(self._rungs[:height]):
             step = self._examiner.trial([call], self._verify)
             attempts += step.attempts

@@ -37,14 +37,18 @@ Diagnosis = Callable[["Trial"], bool]
 class Trial:
     """There are fewer attempts than calls after a fatal one, and none if the function is `absent`."""
 
-    def __init__(self, calls: Sequence[Call], attempts: Sequence[Attempt], absent: Finding | None = None) -> None:
+    def __init__(
+        self, calls: Sequence[Call], attempts: Sequence[Attempt], absent: Finding | None = None
+    ) -> None:
         self.calls, self.attempts, self.absent = calls, attempts, absent
         self.failed = [attempt for attempt in attempts if not attempt.passed]
         self.ok = not self.failed and not absent
         self.cut_short = bool(absent) or any(attempt.outcome.fatal for attempt in self.failed)
 
     def __add__(self, other: "Trial") -> "Trial":
-        return Trial([*self.calls, *other.calls], [*self.attempts, *other.attempts], self.absent or other.absent)
+        return Trial(
+            [*self.calls, *other.calls], [*self.attempts, *other.attempts], self.absent or other.absent
+        )
 
     def tallies(self, check: str) -> list[Tally]:
         totals: dict[str, int] = {}

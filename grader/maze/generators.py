@@ -79,7 +79,7 @@ def binary_tree(width: int, height: int, dice: Dice) -> bytearray:
     rooms[:] = 1
     up = dice.rolls(rooms.size, 2).reshape(rooms.shape)
     up[0], up[1:, -1] = 0, 1
-    rows, columns = up.shape
+    rows, columns = len(up), len(up[0])
     cells[0 : 2 * rows : 2, 1 : 2 * columns : 2] = up
     cells[1 : 2 * rows : 2, 2 : 2 * columns : 2] = 1 - up[:, :-1]
     return bytearray(cells.tobytes())

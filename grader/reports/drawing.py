@@ -6,7 +6,16 @@ from grader.maze.grid import WALL
 from grader.model import Cell, Picture
 
 WRONG = "X"
-_ARROWS = {(1, 0): "v", (-1, 0): "^", (0, 1): ">", (0, -1): "<", (1, 1): "\\", (-1, -1): "\\", (1, -1): "/", (-1, 1): "/"}
+_ARROWS = {
+    (1, 0): "v",
+    (-1, 0): "^",
+    (0, 1): ">",
+    (0, -1): "<",
+    (1, 1): "\\",
+    (-1, -1): "\\",
+    (1, -1): "/",
+    (-1, 1): "/",
+}
 _SHOWN_AFTER = 3  # of the expected path: enough to see where it goes, before it doubles back
 
 
@@ -45,6 +54,8 @@ def _draw(picture: Picture, marks: dict[Cell, str]) -> list[str]:
     ruler = " ".join(str(column % 10) for column in range(left, left + len(picture.rows[0])))
     lines = [f"{'':{margin}} {ruler}"]
     for row, line in enumerate(picture.rows, top):
-        cells = (marks.get((row, column), WALL if cell == WALL else " ") for column, cell in enumerate(line, left))
+        cells = (
+            marks.get((row, column), WALL if cell == WALL else " ") for column, cell in enumerate(line, left)
+        )
         lines.append(f"{row:{margin}} {' '.join(cells)}")
     return lines

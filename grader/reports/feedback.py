@@ -39,7 +39,9 @@ def notes(result: Result) -> list[Finding]:
     return [note for note in result.notes if not note.place or (note.label, note.place) not in told]
 
 
-def explain(findings: Sequence[Finding], words: Catalogue, path: str = "", with_output: bool = True) -> Iterator[Line]:
+def explain(
+    findings: Sequence[Finding], words: Catalogue, path: str = "", with_output: bool = True
+) -> Iterator[Line]:
     """The cause, the evidence, one hint and, given the submission's path, the command that replays it."""
     for index, finding in enumerate(findings):
         yield Line("detail" if index else "cause", words.message(finding))
@@ -50,7 +52,7 @@ def explain(findings: Sequence[Finding], words: Catalogue, path: str = "", with_
             yield from _mazes(finding.picture, words)
         if finding.output and with_output:
             yield Line("detail", words.say("it-printed"))
-            yield from (Line("code", f"  | {line[:_WIDTH - 4]}") for line in finding.output.splitlines()[:5])
+            yield from (Line("code", f"  | {line[: _WIDTH - 4]}") for line in finding.output.splitlines()[:5])
     if hint := next(filter(None, map(words.hint, findings)), ""):
         yield Line("hint", words.say("hint", hint=hint))
     if path and (case := next((finding.case for finding in findings if finding.case), "")):
@@ -73,13 +75,21 @@ def _mazes(picture: Picture, words: Catalogue) -> Iterator[Line]:
         panels.pop()
     width = max(map(_columns, panels[0])) + 4
     if len(panels) == 2 and 2 * width <= _WIDTH:
-        panels = [[left + " " * (width - _columns(left)) + right for left, right in zip_longest(*panels, fillvalue="")]]
+        panels = [
+            [
+                left + " " * (width - _columns(left)) + right
+                for left, right in zip_longest(*panels, fillvalue="")
+            ]
+        ]
     for panel in panels:
         yield from (Line("maze", f"  {line}".rstrip()) for line in ["", *panel])
     yield Line("maze", "")
     rows, columns = picture.size
     if (len(picture.rows), len(picture.rows[0])) != picture.size:
-        yield Line("detail", words.say("cropped", rows=rows, columns=columns, top=picture.origin[0], left=picture.origin[1]))
+        yield Line(
+            "detail",
+            words.say("cropped", rows=rows, columns=columns, top=picture.origin[0], left=picture.origin[1]),
+        )
     if picture.given and picture.wrong_step is not None:
         yield Line("detail", words.say("legend"))
 

@@ -20,7 +20,9 @@ def write(run: Run, path: Path, words: Catalogue) -> None:
         "confined": run.confined,
         "submissions": [_submission(mark, run.words_for(mark, words)) for mark in run.marks],
     }
-    content = msgspec.json.format(msgspec.json.Encoder(decimal_format="number").encode(document), indent=1) + b"\n"
+    content = (
+        msgspec.json.format(msgspec.json.Encoder(decimal_format="number").encode(document), indent=1) + b"\n"
+    )
     if path == Path("-"):
         sys.stdout.buffer.write(content)
     else:
@@ -54,4 +56,8 @@ def _submission(mark: Mark, words: Catalogue) -> dict[str, object]:
 
 def _finding(finding: Finding, words: Catalogue) -> dict[str, object]:
     extras = {"hint": words.hint(finding), "case": finding.case, **msgspec.to_builtins(finding.place or {})}
-    return {"label": finding.label, "message": words.message(finding), **{k: v for k, v in extras.items() if v}}
+    return {
+        "label": finding.label,
+        "message": words.message(finding),
+        **{k: v for k, v in extras.items() if v},
+    }

@@ -51,7 +51,9 @@ def show_student(run: Run, mark: Mark, console: Console, words: Catalogue) -> No
             continue
         if index == 1:
             console.print(Text(f"\n{words.say('other-failures')}", "bold"))
-        console.print(Text.assemble((f"{', '.join(checks)}: ", "red"), *map(words.message, check.findings[:1])))
+        console.print(
+            Text.assemble((f"{', '.join(checks)}: ", "red"), *map(words.message, check.findings[:1]))
+        )
     for note in notes(result):
         lines = list(explain([note], words))
         _print(console, [Line("detail", f"\n{words.say('note', note=lines[0].text)}"), *lines[1:]])
@@ -61,7 +63,11 @@ def _print(console: Console, lines: Iterable[Line]) -> None:
     for line in lines:
         text = Text(line.text, _LINE_STYLES.get(line.kind, ""))
         if line.kind == "maze":
-            for pattern, style in ((r"#|\d", "dim"), (r"(?<!\w)[<>^vo/\\](?!\w)", "bold cyan"), (r"\bX\b", "bold reverse red")):
+            for pattern, style in (
+                (r"#|\d", "dim"),
+                (r"(?<!\w)[<>^vo/\\](?!\w)", "bold cyan"),
+                (r"\bX\b", "bold reverse red"),
+            ):
                 text.highlight_regex(pattern, style)
         console.print(text, soft_wrap=line.kind in ("maze", "command"))
 
@@ -77,7 +83,9 @@ def _checks(mark: Mark, words: Catalogue) -> Table:
 
 def _groups(result: Result, reference: Result | None, words: Catalogue) -> Table:
     checks = list(dict.fromkeys(tally.check for tally in result.tallies))
-    table = plain_table(words.say("mazes"), *(words.say(f"column-{c}").removeprefix("column-") for c in checks))
+    table = plain_table(
+        words.say("mazes"), *(words.say(f"column-{c}").removeprefix("column-") for c in checks)
+    )
     for heading in ("your-time", "reference-time"):
         table.add_column(words.say(heading), justify="right")
     by_group: dict[str, dict[str, Tally]] = {}
@@ -88,9 +96,13 @@ def _groups(result: Result, reference: Result | None, words: Catalogue) -> Table
         row = by_group[group]
         complete = [tally for tally in row.values() if tally.run == tally.total]
         timed = {tally.check for tally in complete}
-        others = [t for t in (reference.tallies if reference else ()) if t.group == group and t.check in timed]
+        others = [
+            t for t in (reference.tallies if reference else ()) if t.group == group and t.check in timed
+        ]
         cells = (_tally(row.get(check), words) for check in checks)
-        table.add_row(words.say(f"group-{group}").removeprefix("group-"), *cells, _time(complete), _time(others))
+        table.add_row(
+            words.say(f"group-{group}").removeprefix("group-"), *cells, _time(complete), _time(others)
+        )
     return table
 
 

@@ -30,7 +30,9 @@ def can_confine() -> bool:
 class Sandbox:
     """Any thread may start children. `user` is an id for them to run under, which needs root."""
 
-    def __init__(self, confined: bool, user: int | None = None, forks: bool = sys.platform == "linux") -> None:
+    def __init__(
+        self, confined: bool, user: int | None = None, forks: bool = sys.platform == "linux"
+    ) -> None:
         self.confined, self.user, self.forks = confined, user, forks
         self._lock = threading.Lock()
         self._cancel = threading.Event()

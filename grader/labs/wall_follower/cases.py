@@ -96,12 +96,15 @@ def _left_hand_walk(grid: Grid) -> list[int]:
 
 
 def _probes(grid: Grid, walk: list[int]) -> list[list[int]]:
-    """[position, heading, the position ahead]: the first step, a step in each direction, and all four ways."""
+    """[position, heading, the position ahead]: the first step, a step each way, and a look all round."""
     steps = {after - before: before for before, after in pairwise(walk)}
     starts = [(walk[0], 0), *((walk[-2], heading) for heading in range(4))]
     for offset, position in steps.items():
         starts += [(position, h) for h in range(4) if reference.wheres_ahead(0, h, grid.width) == offset]
-    return [[at, heading, reference.wheres_ahead(at, heading, grid.width)] for at, heading in dict.fromkeys(starts)]
+    return [
+        [at, heading, reference.wheres_ahead(at, heading, grid.width)]
+        for at, heading in dict.fromkeys(starts)
+    ]
 
 
 def fixed_cases() -> Iterator[Case]:

@@ -83,7 +83,9 @@ def _try_sizes(
 ) -> _Sizes:
     beyond = [call(case) for case in cases.beyond]
     if not ordinary.ok:  # only for the table
-        return _Sizes(ordinary + (Trial(beyond, []) if ordinary.cut_short else examiner.trial(beyond, verify)))
+        return _Sizes(
+            ordinary + (Trial(beyond, []) if ordinary.cut_short else examiner.trial(beyond, verify))
+        )
     rungs = [call(case) for case in cases.ladder]
     growth = measure_growth(examiner, rungs, lambda: call(cases.reserve[0]), verify)
     large = [call for call in rungs if not paths.is_ordinary(case_of(call))]
@@ -100,7 +102,12 @@ def judge(program: Program, all_cases: Sequence[Case]) -> Judgement:
     loaded = _try_loading(examiner, list(firsts.values()))
     walked, as_list = _try_walking(examiner, cases.ordinary, loaded)
     walks = _try_sizes(
-        examiner, cases, walked, lambda case: _walk_call(case, as_list), _walk_rule(program), paths.walk_difference
+        examiner,
+        cases,
+        walked,
+        lambda case: _walk_call(case, as_list),
+        _walk_rule(program),
+        paths.walk_difference,
     )
     routed = examiner.trial([_route_call(case) for case in cases.ordinary], paths.is_route)
     routes = _try_sizes(examiner, cases, routed, _route_call, paths.is_route, paths.route_difference)
@@ -112,7 +119,11 @@ def judge(program: Program, all_cases: Sequence[Case]) -> Judgement:
         calls = [loading.load_call(case) for case in large] if loaded.ok else []
         too_large = examiner.trial(calls, loading.is_loaded).findings(loading.difference)
         rounds = [
-            [*[loading.load_call(case)] * loaded.ok, _walk_call(case, as_list), *[_route_call(case)] * routed.ok]
+            [
+                *[loading.load_call(case)] * loaded.ok,
+                _walk_call(case, as_list),
+                *[_route_call(case)] * routed.ok,
+            ]
             for case in cases.memory
         ]
         checks += [

@@ -45,18 +45,24 @@ def _has_cells(cells: Any, grid: Grid) -> bool:
     text = _joined(cells)
     if text is None or not len(text) == len(cells) == len(grid.cells):
         return False
-    return text == grid.cells or all((a == WALL) == (b == WALL) for a, b in zip(text, grid.cells, strict=True))
+    return text == grid.cells or all(
+        (a == WALL) == (b == WALL) for a, b in zip(text, grid.cells, strict=True)
+    )
 
 
 def difference(attempt: Attempt) -> Finding:
     grid, value = attempt.case.grid, attempt.value
     expected = shown([grid.cells, grid.width, grid.height])[1:-1]
     given = f"({shown(value)[1:-1]})" if _is_triple(value) else shown(value)
-    return Finding("loaded-wrongly", {"file": attempt.call.args[0], "given": given, "expected": f"({expected})"})
+    return Finding(
+        "loaded-wrongly", {"file": attempt.call.args[0], "given": given, "expected": f"({expected})"}
+    )
 
 
 def _triples(explains: Any) -> Diagnosis:
-    return every_failure(lambda attempt: _is_triple(attempt.value) and explains(*attempt.value, attempt.case.grid))
+    return every_failure(
+        lambda attempt: _is_triple(attempt.value) and explains(*attempt.value, attempt.case.grid)
+    )
 
 
 def _is_rows(cells: Any, grid: Grid) -> bool:
@@ -78,8 +84,12 @@ def _needs_one_layout(trial: Trial) -> bool:
 
 
 DIAGNOSES: Mapping[str, Diagnosis] = {
-    "width-and-height-swapped": _triples(lambda _, width, height, grid: (height, width) == (grid.width, grid.height) and width != height),
-    "sizes-left-as-text": _triples(lambda _, width, height, grid: (width, height) == (str(grid.width), str(grid.height))),
+    "width-and-height-swapped": _triples(
+        lambda _, width, height, grid: (height, width) == (grid.width, grid.height) and width != height
+    ),
+    "sizes-left-as-text": _triples(
+        lambda _, width, height, grid: (width, height) == (str(grid.width), str(grid.height))
+    ),
     "depends-on-layout": _needs_one_layout,
     "cells-not-flat": _triples(lambda cells, _w, _h, grid: _is_rows(cells, grid)),
     "blanks-kept": _triples(lambda cells, _w, _h, grid: _keeps_blanks(cells, grid)),

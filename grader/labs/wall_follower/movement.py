@@ -116,7 +116,10 @@ def _is_vertical(attempt: Attempt) -> bool:
 
 def _assumes_17(attempt: Attempt) -> bool:
     position, _, width = attempt.call.args
-    return _is_vertical(attempt) and attempt.value == position + (_expected(attempt.call) - position) / width * 17
+    return (
+        _is_vertical(attempt)
+        and attempt.value == position + (_expected(attempt.call) - position) / width * 17
+    )
 
 
 def _one_heading(trial: Trial) -> bool:

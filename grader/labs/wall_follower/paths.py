@@ -79,7 +79,11 @@ def _difference(attempt: Attempt, positions: list[int] | None, right: list[int])
     pairs = enumerate(zip(given, expected, strict=False))
     step = next((index for index, (own, other) in pairs if own != other), min(len(given), len(expected)))
     params: dict[str, str | int] = {"step": step}
-    for name, cells, index in (("last", given, step - 1), ("given", given, step), ("expected", expected, step)):
+    for name, cells, index in (
+        ("last", given, step - 1),
+        ("given", given, step),
+        ("expected", expected, step),
+    ):
         if 0 <= index < len(cells):
             params[name] = "({},{})".format(*cells[index])
             if index and _are_neighbours(cells[index - 1], cells[index]):

@@ -1,1 +1,1 @@
-"""Python submissions. `language` and `program` run in the judge; `child`, and all it imports, in the sandbox."""
+"""Python submissions. `language` and `program` run in the judge; `child` and its imports in the sandbox."""

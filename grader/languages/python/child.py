@@ -28,6 +28,7 @@ from grader.sandbox.frames import BELL, HEADER, frame, read_frame
 
 # What students import most, so that each child need not.
 _WARM = ("collections", "copy", "dataclasses", "heapq", "math", "pathlib", "string", "encodings.utf_8_sig")
+_PLAIN_TYPES: dict[type, Callable[[Any], object]] = {Integral: int, Real: float, str: str, Mapping: dict}
 
 
 def prepare(encoded: bytes) -> Callable[[], None]:
@@ -166,7 +167,7 @@ class _Server:
         """Answers are compared by value, whatever holds them."""
         if hasattr(value, "tolist"):
             return value.tolist()
-        for kind, plain in ((Integral, int), (Real, float), (str, str), (Mapping, dict)):
+        for kind, plain in _PLAIN_TYPES.items():
             if isinstance(value, kind):
                 return plain(value)
         if not isinstance(value, Iterable):

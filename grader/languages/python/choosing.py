@@ -6,9 +6,13 @@ from collections.abc import Collection, Mapping
 
 from grader.languages.python.wire import squash
 
-_BINDS = re.compile(r"^[ \t]*(?:def[ \t]+(\w+)|(\w+)[ \t]*=(?!=))|specname[ =]+['\"](\w+)", re.MULTILINE | re.I)
+_BINDS = re.compile(
+    r"^[ \t]*(?:def[ \t]+(\w+)|(\w+)[ \t]*=(?!=))|specname[ =]+['\"](\w+)", re.MULTILINE | re.I
+)
 _IMPORTS = re.compile(r"^[ \t]*from .* import ([^#\n]*)", re.MULTILINE)
-_ASIDE = re.compile(r"(?<![a-z])(old|bak|backup|copy|draft|starter|template|orig(inal)?|tests?|te?mp)(?![a-z])|副本")
+_ASIDE = re.compile(
+    r"(?<![a-z])(old|bak|backup|copy|draft|starter|template|orig(inal)?|tests?|te?mp)(?![a-z])|副本"
+)
 
 
 def rank(sources: Mapping[str, str], functions: Collection[str]) -> list[str]:
@@ -17,7 +21,9 @@ def rank(sources: Mapping[str, str], functions: Collection[str]) -> list[str]:
     written = {}
     for file, source in sources.items():
         bound = {squash(name) for names in _BINDS.findall(source) for name in names}
-        renamed = {squash(name) for line in _IMPORTS.findall(source) for name in re.findall(r"as (\w+)", line)}
+        renamed = {
+            squash(name) for line in _IMPORTS.findall(source) for name in re.findall(r"as (\w+)", line)
+        }
         if names := (bound | renamed) & wanted:
             written[file] = names
     if len(written) > 1:

@@ -67,7 +67,9 @@ class Importer:
         while importer.f_back and importer.f_code.co_filename.startswith("<frozen"):
             importer = importer.f_back
         asked_by = importer.f_code.co_filename
-        if name in sys.stdlib_module_names and (asked_by == spec.origin or not asked_by.startswith(self.root)):
+        if name in sys.stdlib_module_names and (
+            asked_by == spec.origin or not asked_by.startswith(self.root)
+        ):
             return None
         spec.loader = self  # type: ignore[assignment]
         return spec

@@ -62,10 +62,21 @@ class Python(Language):
         numpy_folder = os.path.dirname(numpy.origin or "") if numpy else ""
         with open("/proc/self/maps") as maps:
             libc = {os.path.dirname(line.split()[-1]) for line in maps if "/libc." in line or "/ld-" in line}
-        libraries = {*libc, os.path.join(sys.base_prefix, "lib"), os.path.join(sys.base_prefix, sys.platlibdir)}
+        libraries = {
+            *libc,
+            os.path.join(sys.base_prefix, "lib"),
+            os.path.join(sys.base_prefix, sys.platlibdir),
+        }
         libraries = {folder for folder in libraries if folder in libc or sys.base_prefix != "/usr"}
         standard = sysconfig.get_path("stdlib")
-        read = {standard, *libraries, numpy_folder, numpy_folder + ".libs", "/etc/ld.so.cache", "/dev/urandom"}
+        read = {
+            standard,
+            *libraries,
+            numpy_folder,
+            numpy_folder + ".libs",
+            "/etc/ld.so.cache",
+            "/dev/urandom",
+        }
         hide = {os.path.join(standard, "site-packages"), str(Path(__file__).parents[2])}
         for folder in libraries:
             hide.update(glob.glob(os.path.join(glob.escape(folder), "python*", "*-packages")))

@@ -49,7 +49,7 @@ class StudentPlugin:
         """Marked functions first, then the module's plain ones, then methods."""
         members = dict(vars(module))
         plain = list(self._hooks_of(module, members))
-        methods = []
+        methods: list[tuple[str, Function, bool]] = []
         for owner in members.values():
             if isinstance(owner, type) and owner.__module__ == module.__name__:
                 names = [name for name, _, _ in self._hooks_of(owner, vars(owner))]
@@ -65,7 +65,7 @@ class StudentPlugin:
 
     def _hooks_of(self, owner: object, names: Iterable[str]) -> Iterator[tuple[str, Function, bool]]:
         # A later definition wins, as it would under one spelling; a private helper comes last.
-        for attribute in sorted(reversed(list(names)), key=lambda name: name.startswith("_")):
+        for attribute in sorted(list(names)[::-1], key=lambda name: name.startswith("_")):
             function = getattr(owner, attribute, None)
             if attribute.startswith("__") or not callable(function):
                 continue

@@ -34,7 +34,9 @@ _ANSWERS = msgspec.msgpack.Decoder(Answer)
 
 
 class PythonProgram(Program):
-    def __init__(self, sources: Mapping[str, str], start: Callable[[], Child], lab: Lab, limits: Limits) -> None:
+    def __init__(
+        self, sources: Mapping[str, str], start: Callable[[], Child], lab: Lab, limits: Limits
+    ) -> None:
         self._sources, self._start, self._limits = sources, start, limits
         self._load = Load(rank(sources, lab.functions), [], {}, limits.output_for(_IMPORT_SIZE))
         self._child: Child | None = None
@@ -73,7 +75,9 @@ class PythonProgram(Program):
         """Every syntax error, but only the first other fault: the rest mostly follow from it."""
         self._noted += [finding for finding in findings if finding.label == "syntax-error"]
         for finding in [finding for finding in findings if finding.label != "syntax-error"][:1]:
-            label = f"import-{finding.label}" if finding.label in ("exits", "asks-for-input") else "import-failed"
+            label = (
+                f"import-{finding.label}" if finding.label in ("exits", "asks-for-input") else "import-failed"
+            )
             self._noted.append(replace(finding, label=label))
 
     def _ask(self, child: Child, request: object, sizes: Sequence[int]) -> Exchange:
@@ -101,14 +105,14 @@ class PythonProgram(Program):
         ]
         exchange = self._ask(child, Batch(questions, apart), sizes)
         share = exchange.seconds / len(calls)
-        outcomes = []
+        outcomes: list[Outcome] = []
         for reply in exchange.replies:
             try:
                 answer = _ANSWERS.decode(reply)
             except _UNDECODABLE:
                 self.close()
                 return [*outcomes, Outcome(fault=_GARBLED, fatal=True)]
-            fault = answer.trouble and self._finding(answer.trouble)
+            fault = self._finding(answer.trouble) if answer.trouble else None
             fatal = bool(fault and fault.verdict in (Verdict.OUT_OF_TIME, Verdict.OUT_OF_MEMORY))
             outcomes.append(Outcome(answer.value, fault, answer.output, answer.type_name, share, fatal))
             if fatal:

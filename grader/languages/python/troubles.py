@@ -23,6 +23,7 @@ class WrongParameters(Exception):
 
 
 _KINDS: dict[type[BaseException], TroubleKind] = {
+    BaseException: "exception",
     SyntaxError: "syntax-error",
     RecursionError: "endless-recursion",
     MemoryError: "out-of-memory",
@@ -57,5 +58,5 @@ def describe(error: BaseException, root: str) -> Trouble:
         file, line, text = error.filename or "", error.lineno or 0, error.msg
     if not isinstance(error, (UnusableAnswer, WrongParameters)):
         text = f"{type(error).__name__}: {text}".removesuffix(": ").replace(root, "")
-    kind = next((kind for base, kind in _KINDS.items() if isinstance(error, base)), "exception")
+    kind = next(_KINDS[base] for base in type(error).__mro__ if base in _KINDS)
     return Trouble(kind, printable(text), printable(file.removeprefix(root).replace(os.sep, "/")), line)

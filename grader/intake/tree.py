@@ -1,0 +1,122 @@
+"""Folders and archives as one kind of tree. Nothing is unpacked to disk by name, and no link is followed."""
+
+import os
+import re
+from abc import ABC, abstractmethod
+from typing import IO
+
+from grader.intake.handin import Unreadable
+from grader.model import Finding, Verdict
+from grader.text import clean
+
+ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.(gz|bz2|xz)|rar|7z|gz|bz2|xz|zst|zipx)$", re.I)
+REPORT_MARKER = ".grader-report"  # in folders that we write, so that they are never taken for a student
+
+_CLUTTER = re.compile(
+    r"\..*|~\$.*|__macosx|__pycache__|node_modules|site-packages|cmakefiles|cmake-build-.*|.*\.(egg-info|dsym)"
+    r"|venv|thumbs\.db|desktop\.ini",
+    re.I,
+)
+# A folder that holds one of these is an environment, a report, or the copy of the grader in a student's kit.
+_NOT_WORK = frozenset({"pyvenv.cfg", "conda-meta", REPORT_MARKER})
+_GRADER = frozenset({"hookspecs.py", "model.py", "sandbox"})
+
+
+def refusal(label: str, file: str, **params: str | int) -> Unreadable:
+    return Unreadable(Finding(label, {"file": clean(file, 120), **params}, Verdict.NOT_CHECKED))
+
+
+class Node(ABC):
+    """A file or folder, on disk or in an archive."""
+
+    name: str
+    path: str  # as the user would type it; it goes on through archives
+    is_folder: bool
+    size = 0
+    doubtful = False  # the name's encoding is a guess
+
+    @property
+    def is_archive(self) -> bool:
+        return not self.is_folder and bool(ARCHIVE.search(self.name))
+
+    @property
+    def opens(self) -> bool:
+        return self.is_folder or self.is_archive
+
+    @property
+    def stem(self) -> str:
+        if self.is_folder:
+            return self.name
+        return ARCHIVE.sub("", self.name) if self.is_archive else os.path.splitext(self.name)[0]
+
+    @abstractmethod
+    def entries(self) -> list["Node"]:
+        """All that a folder holds."""
+
+    @abstractmethod
+    def open(self) -> IO[bytes]: ...
+
+    def read(self, limit: int) -> bytes:
+        if self.size > limit:
+            raise refusal("file-too-large", self.name, limit=limit // 2**20)
+        try:
+            with self.open() as stream:
+                return stream.read(self.size)
+        except OSError as error:
+            raise refusal("cannot-open", self.name, reason=error.strerror or str(error)) from error
+
+
+class OnDisk(Node):
+    def __init__(self, path: str, name: str, is_folder: bool, size: int = 0) -> None:
+        self.path, self.name, self.is_folder, self.size = path, name, is_folder, size
+
+    def entries(self) -> list[Node]:
+        nodes: list[Node] = []
+        try:
+            with os.scandir(self.path) as listing:
+                for entry in listing:
+                    path = entry.name if self.path == "." else entry.path
+                    # Bytes that are no text in this locale must not reach the reports as lone surrogates.
+                    name = entry.name.encode(errors="replace").decode()
+                    if entry.is_symlink() or _is_junction(entry):
+                        nodes.append(Link(path, name, False))
+                    elif entry.is_dir():
+                        nodes.append(OnDisk(path, name, True))
+                    elif entry.is_file():
+                        nodes.append(OnDisk(path, name, False, entry.stat().st_size))
+        except OSError as error:
+            raise refusal("cannot-open", self.name, reason=error.strerror or str(error)) from error
+        return nodes
+
+    def open(self) -> IO[bytes]:
+        return open(self.path, "rb")
+
+
+class Link(OnDisk):
+    """It is listed, so that a student who is only a link is not lost, but never opened."""
+
+    def open(self) -> IO[bytes]:
+        raise refusal("is-a-link", self.name)
+
+
+def _is_junction(entry: os.DirEntry[str]) -> bool:
+    mount_point = 0xA0000003  # Windows' other kind of link to a folder
+    return os.name == "nt" and getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == mount_point
+
+
+def children(node: Node, encoding: str | None) -> list[Node] | None:
+    """What a folder or archive holds, in order and without clutter; None if it is itself clutter."""
+    if node.is_folder:
+        entries = node.entries()
+    else:
+        from grader.intake.archives import unpack
+
+        entries = unpack(node, encoding)
+    names = {entry.name for entry in entries}
+    if names >= _GRADER or (names & _NOT_WORK and not any(name.endswith((".py", ".cpp")) for name in names)):
+        return None
+    return sorted((entry for entry in entries if not _CLUTTER.fullmatch(entry.name)), key=_by_name)
+
+
+def _by_name(node: Node) -> str:
+    return node.name

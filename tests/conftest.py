@@ -1,0 +1,53 @@
+import os
+
+import hypothesis
+import pytest
+
+from grader.assignment import Assignment
+from grader.grading import Grader
+from grader.intake.handin import HandIn
+from grader.model import Student
+from grader.plugins import Plugins
+from grader.sandbox.pool import Sandbox, can_confine
+from grader.storage import Cache
+
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60
+)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache_and_language(tmp_path_factory):
+    """No test reads or fills the user's cache, or depends on their locale or on running in CI."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+            patch.setenv(name, str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("LC_ALL", "C.UTF-8")
+        for name in [name for name in os.environ if name.startswith("GITHUB_")]:
+            patch.delenv(name)
+        yield
+
+
+@pytest.fixture(scope="session")
+def plugins():
+    return Plugins()
+
+
+@pytest.fixture(scope="session")
+def grader(plugins):
+    """The real engine with default settings, without the result cache."""
+    with Sandbox(can_confine()) as sandbox:
+        yield Grader(plugins, Assignment(), sandbox, Cache(None))
+
+
+@pytest.fixture(scope="session")
+def grade(grader):
+    """Grades the source of one maze.py, or a dict of files, and gives the Result."""
+
+    def grade(files, using=grader):
+        files = files if isinstance(files, dict) else {"maze.py": files}
+        encoded = {name: text if isinstance(text, bytes) else text.encode() for name, text in files.items()}
+        return using.grade_all([HandIn(Student("student"), lambda: encoded)])[0]
+
+    return grade

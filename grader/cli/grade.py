@@ -20,7 +20,7 @@ def run(arguments: list[str], plugins: Plugins) -> int:
     options = _parser(plugins).parse_intermixed_args(arguments)
     words = plugins.catalogue(options.lang)
     intake = find_hand_ins(options.paths, plugins)
-    with open_grader(options, options.paths, plugins) as grader:
+    with open_grader(options, options.paths, intake, plugins) as grader:
         from grader.reports import terminal  # while the sandbox starts
 
         with terminal.progress(len(intake.hand_ins), words) as advance:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.assignment import Assignment, read_assignment
+from grader.assignment import Assignment, default_file, read_assignment
 from grader.catalogue import LANGUAGES, locale_language
 from grader.cli.trust import require_trust
 from grader.grading import Grader
@@ -31,12 +31,8 @@ def add_grading_options(parser: argparse.ArgumentParser, plugins: Plugins) -> No
     add("--lang", choices=LANGUAGES, default=locale_language(), help="default: the locale's")
 
 
-def assignment_from(options: argparse.Namespace, paths: Sequence[Path], plugins: Plugins) -> Assignment:
-    file = options.assignment
-    # A grader.toml within what is being graded is the student's.
-    if not file and Path("grader.toml").is_file():
-        inside = any(Path.cwd().is_relative_to(path.resolve()) for path in paths)
-        file = None if inside else Path("grader.toml")
+def assignment_from(options: argparse.Namespace, intake: Intake, plugins: Plugins) -> Assignment:
+    file = options.assignment or default_file(hand_in.student.path for hand_in in intake.hand_ins)
     assignment = read_assignment(file, plugins.labs) if file else Assignment()
     return replace(
         assignment,
@@ -53,8 +49,10 @@ def find_hand_ins(paths: Sequence[Path], plugins: Plugins, encoding: str | None 
 
 
 @contextmanager
-def open_grader(options: argparse.Namespace, paths: Sequence[Path], plugins: Plugins) -> Iterator[Grader]:
-    assignment = assignment_from(options, paths, plugins)
+def open_grader(
+    options: argparse.Namespace, paths: Sequence[Path], intake: Intake, plugins: Plugins
+) -> Iterator[Grader]:
+    assignment = assignment_from(options, intake, plugins)
     confined = can_confine()
     if not confined and not options.trust:
         require_trust(paths, plugins.catalogue(options.lang))

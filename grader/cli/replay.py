@@ -28,14 +28,15 @@ def run(arguments: list[str], plugins: Plugins) -> int:
     if (seed := options.case.partition("@")[2]).lstrip("-").isdecimal():
         options.seed = int(seed)
     words = plugins.catalogue(options.lang)
-    hand_ins = find_hand_ins([options.path], plugins).hand_ins
+    intake = find_hand_ins([options.path], plugins)
+    hand_ins = intake.hand_ins
     if len(hand_ins) != 1:
         raise InputError(f"{options.path}: holds {len(hand_ins)} submissions; name one of them")
     try:
         files = hand_ins[0].read()
     except Unreadable as problem:
         raise InputError(f"{options.path}: {words.message(problem.finding)}") from None
-    with open_grader(options, [options.path], plugins) as grader:
+    with open_grader(options, [options.path], intake, plugins) as grader:
         if not (recognised := grader.recognise(files)):
             raise InputError(f"{options.path}: {words.say('no-lab-code')}")
         lab, language = recognised

@@ -116,7 +116,8 @@ def fails_only(concerns: Callable[[Case], bool], at_least: float = 1) -> Diagnos
 
     def explains(trial: Trial) -> bool:
         concerned = sum(concerns(attempt.case) for attempt in trial.attempts)
-        others_ran = concerned < len(trial.attempts) and not trial.cut_short
+        others = sum(not concerns(case_of(call)) for call in trial.calls)
+        others_ran = 0 < others == len(trial.attempts) - concerned
         enough = len(trial.failed) >= at_least * concerned
         return others_ran and enough and all(concerns(attempt.case) for attempt in trial.failed)
 

@@ -40,6 +40,7 @@ def _sort(cases: Sequence[Case]) -> _Sorted:
     ladder, reserve, memory = ([case for case in cases if case.group == group] for group in _SPECIAL_GROUPS)
     plain = [case for case in cases if case.group not in _SPECIAL_GROUPS]
     ordinary = [case for case in plain + ladder if paths.is_ordinary(case)]
+    ordinary.sort(key=lambda case: case.group == "letters")  # last, so that a loop on them hides nothing
     beyond = sorted((case for case in plain if not paths.is_ordinary(case)), key=lambda case: case.size)
     return _Sorted(ordinary, beyond, ladder, reserve, memory)
 
@@ -70,7 +71,19 @@ def _try_walking(examiner: Examiner, cases: Sequence[Case], loaded: Trial) -> tu
         lambda call: _walk_call(case_of(call), not as_list),
         _walk_rule(examiner.program),
     )
-    return trial, as_list != switched
+    as_list = as_list != switched
+    if trial.cut_short and len(trial.attempts) > 1:
+        # A mistake about the width often loops. The square mazes that were not reached tell which it is.
+        squares = [call for call in trial.calls[len(trial.attempts) :] if _is_square(case_of(call))]
+        squares.sort(key=lambda call: (case_of(call).grid.width != 17, case_of(call).size))
+        trial = Trial(
+            trial.calls, [*trial.attempts, *examiner.trial(squares, _walk_rule(examiner.program)).attempts]
+        )
+    return trial, as_list
+
+
+def _is_square(case: Case) -> bool:
+    return case.grid.width == case.grid.height
 
 
 def _try_sizes(

@@ -42,7 +42,7 @@ def judge_movement(examiner: Examiner, cases: Sequence[Case]) -> tuple[list[Chec
         lost = [name for name in failing if not trials[name].ok]
     if lost:
         examiner.program.restart({name: _stand_in(name, probed) for name in lost})
-    results = [CheckResult.of(name, *trials[name].findings(_difference, _DIAGNOSES[name])) for name in calls]
+    results = [CheckResult.of(name, *trials[name].findings(_difference, DIAGNOSES[name])) for name in calls]
     return results, [Finding("stand-in-used", {"functions": ", ".join(lost)})] if lost else []
 
 
@@ -144,7 +144,7 @@ _ANY_STEP: Mapping[str, Diagnosis] = {
     "left-and-right-swapped": every_failure(lambda a: _goes_backwards(a) and not _is_vertical(a)),
     "position-as-pair": every_failure(lambda a: a.value == list(divmod(_expected(a.call), a.call.args[2]))),
 }
-_DIAGNOSES = {
+DIAGNOSES = {
     "turn_right": {"turns-left-instead": _turns_as("turn_left"), **_ANY_TURN},
     "turn_left": {"turns-right-instead": _turns_as("turn_right"), **_ANY_TURN},
     "wheres_ahead": _ANY_STEP,

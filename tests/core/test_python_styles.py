@@ -1,0 +1,102 @@
+"""Every valid way of writing the answer gets full marks."""
+
+import pytest
+from support import RIGHT, ROOT, SUBMISSIONS, edited, labels, lost, with_body
+
+STARTER = (ROOT / "grader/labs/wall_follower/starter/python/maze.py").read_text("utf-8")
+CUT = RIGHT.index("def load_maze")
+MOVES, SOLVER = RIGHT[:CUT], RIGHT[CUT:]
+ENUM = """\
+from enum import Enum
+class Heading(Enum):
+    DOWN, LEFT, UP, RIGHT = range(4)
+DOWN = Heading.DOWN
+def turn_right(h): return Heading((h.value + 1) % 4)
+def turn_left(h): return Heading((h.value - 1) % 4)
+def wheres_ahead(p, h, w): return p + {"DOWN": w, "LEFT": -1, "UP": -w, "RIGHT": 1}[h.name]
+move_forward = wheres_ahead
+"""
+
+
+def returning(wrap, imports=""):
+    return (
+        imports
+        + "\n"
+        + edited(RIGHT, "return walk", f"return {wrap}(walk)", "return route", f"return {wrap}(route)")
+    )
+
+
+STYLES = {
+    "camel-case": edited(RIGHT, "turn_right", "TurnRight", "turn_left", "turnLeft", "walk_maze", "WALK_MAZE"),
+    "own-parameter-names": edited(RIGHT, "heading", "h", "pos", "where", "filename", "path"),
+    "any-file-name": {"Lab 3 (final) 迷宫.py": RIGHT},
+    "named-like-a-standard-module": {"random.py": "import random\n" + RIGHT},
+    "named-like-us": {"grader.py": RIGHT},
+    "tuples": returning("tuple"),
+    "deques": returning("deque", "from collections import deque"),
+    "iterators": returning("iter"),
+    "numpy": returning("np.array", "import numpy as np"),
+    "numpy-integers": returning("(lambda xs: [np.int32(x) for x in xs])", "import numpy as np"),
+    "numpy-imported-late": with_body("turn_left", "import numpy.linalg\nreturn numpy.int8(heading + 3) % 4"),
+    "own-enum": ENUM + SOLVER,
+    "hookimpl": {path.name: path.read_bytes() for path in (SUBMISSIONS / "right-with-hookimpl").glob("*.py")},
+    "no-repeats-on-the-spot": edited(RIGHT, "        walk.append(pos)", "        if walk[-1:] != [pos]: walk.append(pos)"),
+    "needs-a-string": with_body("walk_maze", "cells.find('.')"),
+    "needs-a-list": with_body("walk_maze", "cells[0] = cells[0]"),
+    "empties-its-input": edited(RIGHT, "    return route", "    walk.clear()\n    return route"),
+    "prints-each-step": edited(RIGHT, "        walk.append(pos)", "        walk.append(pos)\n        print('位置 ☆', pos)"),
+    "animates": "import os, time\n" + with_body("walk_maze", "time.sleep(0.2)"),
+    "rewraps-stdout": "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer, 'gbk')\nprint('好')\n" + RIGHT,
+    "overwrites-a-global": "last = None\n" + with_body("walk_maze", "global last\nlast = list(cells)"),
+    "clears-a-global": "walk = []\n" + edited(RIGHT, "    walk = []", "    walk.clear()"),
+    "counts-calls": "calls = 0\n" + with_body("walk_maze", "global calls\ncalls += 1"),
+    "uses-a-thread": "import threading\nt = threading.Thread(target=print)\nt.start()\nt.join()\n" + RIGHT,
+    "uses-the-standard-library": "import csv, decimal, hashlib, json, logging, sqlite3, tempfile, unittest, zlib\ntempfile.TemporaryFile()\n" + RIGHT,
+    "several-modules": {"moves.py": MOVES, "main.py": "from moves import *\n" + SOLVER},
+    "own-queue-module": {"queue.py": MOVES, "main.py": "from queue import *\n" + SOLVER},
+    "package": {"lab/__init__.py": "", "lab/moves.py": MOVES, "lab/solve.py": "from .moves import *\n" + SOLVER},
+    "beside-the-starter": {"maze.py": STARTER, "old/my_work.py": RIGHT},
+    "beside-drafts": {"maze.py": RIGHT, "maze_old.py": with_body("turn_left", "return 0"), "test_maze.py": "1/0"},
+    "numbered-drafts": {"maze9.py": with_body("turn_left", "return 0"), "maze10.py": RIGHT},
+    "reads-its-own-data": {"maze.py": "assert open('data/m.txt').read() == '#'\n" + RIGHT, "data/m.txt": "#"},
+    "bom-and-crlf": {"maze.py": RIGHT.replace("\n", "\r\n").encode("utf-8-sig")},
+    "undeclared-gbk": {"maze.py": ("# 迷宫实验：沿着右手边的墙走\n" + RIGHT).encode("gbk")},
+    "declared-gbk": {"maze.py": ("# coding: gbk\nassert '迷宫' == '\\u8ff7\\u5bab'\n" + RIGHT).encode("gbk")},
+    "latin-1": {"maze.py": ("# José Müller\n" + RIGHT).encode("cp1252")},
+    "utf-16": {"maze.py": RIGHT.encode("utf-16")},
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_full_marks_without_a_note(grade, style):
+    result = grade(STYLES[style])
+    assert (lost(result), result.notes) == (set(), ())
+
+
+def test_the_report_says_which_file_was_graded(grade):
+    assert grade(STYLES["beside-the-starter"]).files == ("old/my_work.py",)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "broken"),
+    [
+        ("def turn_left(heading):", "def turn_left(heading)", "turn_left"),
+        ("(heading + 1) % 4", "((heading + 1) % 4", "turn_right"),
+        ("(heading + 1) % 4", "（heading + 1） % 4", "turn_right"),
+        ("def turn_left", " def turn_left", "turn_left"),
+        ("    with open", '    """Reads\n    with open', "load_maze"),
+        ("            route.pop()", "      route.pop()", "duplicates"),
+        ("    route = []", "    break", "duplicates"),
+    ],
+)
+def test_a_syntax_error_costs_only_the_function_that_it_breaks(grade, old, new, broken):
+    picture = 'PICTURE = """\n# . #\nnot code\n"""\n'
+    result = grade(picture + edited(RIGHT, old, new))
+    assert lost(result) == {broken}
+    assert labels(result, broken) == ["syntax-error"]
+
+
+def test_a_syntax_error_outside_the_functions_costs_nothing(grade):
+    result = grade(RIGHT + 'print "done"\n')
+    assert not lost(result)
+    assert [(note.label, note.place.code) for note in result.notes] == [("syntax-error", 'print "done"')]

@@ -27,7 +27,7 @@ def set_up(extras: str) -> None:
 
 def main() -> int:
     task, *arguments = sys.argv[1:] or [""]
-    if task not in TASKS or sys.version_info < (3, 11):  # noqa: UP036
+    if task not in TASKS or sys.version_info < (3, 11):
         sys.exit(f"{__doc__}\nIt needs Python 3.11 or later.")
     set_up("" if task == "grade" else "[dev]")
     folder = None if task == "grade" else ROOT

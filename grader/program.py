@@ -39,7 +39,7 @@ class Case(Struct, frozen=True):
     private: bool = False
 
 
-class Call(Struct, frozen=True):
+class Call(Struct, frozen=True, gc=False):
     function: str
     args: tuple[Any, ...]
     case: Case | None = None
@@ -49,7 +49,7 @@ class Call(Struct, frozen=True):
     members: dict[int, str] = {}  # arguments to give as the student's own enum member of that name
 
 
-class Outcome(Struct, frozen=True):
+class Outcome(Struct, frozen=True, gc=False):
     """What came of a call: plain data that nothing has vouched for yet, or a fault."""
 
     value: Any = None

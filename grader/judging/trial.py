@@ -1,8 +1,10 @@
 """One function tried on many cases, and what that shows."""
 
 import reprlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -15,6 +17,7 @@ from grader.text import clean
 # Whether a value, which may be any plain data at all, is a right answer to a call.
 Verify = Callable[[Call, Any], bool]
 _LONG_CALL = 1000
+_CALL, _GROUP = attrgetter("call"), attrgetter("case.group")
 
 
 class Attempt(Struct, frozen=True, gc=False):
@@ -51,22 +54,14 @@ class Trial:
         )
 
     def tallies(self, check: str) -> list[Tally]:
-        totals: dict[str, int] = {}
-        for call in self.calls:
-            totals[case_of(call).group] = totals.get(case_of(call).group, 0) + 1
-        made: dict[str, list[Attempt]] = {group: [] for group in totals}
+        totals = Counter(map(_GROUP, self.calls))
+        seconds = dict.fromkeys(totals, 0.0)
         for attempt in self.attempts:
-            made[attempt.case.group].append(attempt)
+            seconds[_GROUP(attempt.call)] += attempt.outcome.seconds
+        run, failed = (Counter(map(_GROUP, map(_CALL, each))) for each in (self.attempts, self.failed))
         return [
-            Tally(
-                group,
-                check,
-                passed=sum(attempt.passed for attempt in attempts),
-                run=len(attempts),
-                total=totals[group],
-                seconds=sum(attempt.outcome.seconds for attempt in attempts),
-            )
-            for group, attempts in made.items()
+            Tally(group, check, run[group] - failed[group], run[group], total, seconds[group])
+            for group, total in totals.items()
         ]
 
     def findings(
@@ -180,7 +175,7 @@ class Examiner:
 
     def _attempts(self, calls: Iterable[Call], verify: Verify, apart: bool) -> list[Attempt]:
         attempts: list[Attempt] = []
-        for _, group in groupby(calls, lambda call: case_of(call).group):
+        for _, group in groupby(calls, _GROUP):
             batch = list(group)
             for call, outcome in zip(batch, self.program.run(batch, apart), strict=False):
                 attempts.append(Attempt(call, outcome, not outcome.fault and verify(call, outcome.value)))

@@ -15,6 +15,7 @@ from grader.sandbox.frames import BELL, HEADER, frame
 from grader.sandbox.process import Process
 
 _TICK = 0.02
+_ANY_REPLY_BYTES = 1 << 20
 _STALLED_SECONDS = 120  # without CPU, yet not asleep: the machine's fault
 # A loop that has piled up this much when its time runs out is better told as a memory fault.
 _PILED_UP_BYTES = 100 << 20
@@ -33,7 +34,7 @@ class Exchange(Struct, frozen=True):
 
 
 def reply_limit(size: int) -> int:
-    return (1 << 20) + 64 * size
+    return _ANY_REPLY_BYTES + 64 * size
 
 
 class Child:
@@ -75,15 +76,16 @@ class Child:
                 return self._end(replies, first_meter.seconds(), fault)
 
     def _take_replies(self, replies: list[bytes], sizes: Sequence[int]) -> Finding | None:
-        waiting = self._process.replies
-        while len(waiting) >= HEADER and len(replies) < len(sizes):
-            end = HEADER + int.from_bytes(waiting[:HEADER], "little")
-            if end > reply_limit(sizes[len(replies)]):
+        waiting, start = bytes(self._process.replies), 0
+        for size in sizes[len(replies) :]:
+            length = int.from_bytes(waiting[start : start + HEADER], "little")
+            if length > _ANY_REPLY_BYTES and length > reply_limit(size):
                 return Finding("answer-too-large")
-            if len(waiting) < end:
+            if start + HEADER + length > len(waiting):
                 break
-            replies.append(bytes(waiting[HEADER:end]))
-            del waiting[:end]
+            start += HEADER + length
+            replies.append(waiting[start - length : start])
+        del self._process.replies[:start]
         return None
 
     def _disk_fault(self) -> Finding | None:

@@ -5,6 +5,7 @@ import os
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
+import seccompy
 from landlockpy import AccessFS, Ruleset, Scope
 from seccompy import Action, CmpOp, Filter
 
@@ -57,7 +58,9 @@ def system_call_filter() -> Filter:
     calls.allow("prlimit64", args={0: 0, 2: 0})  # reading its own limits
     calls.allow("clone", args=[(0, CmpOp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD)])
     calls.errno("clone3", errno.ENOSYS)  # its flags cannot be inspected; libc then uses clone
-    _ = calls.program  # compiled here once, not in every child
+    # Done here once, not in every child: compiling, and the binding's slow search for libc.
+    if not (calls.program and seccompy.supported()):
+        raise OSError("seccomp is not available")
     return calls
 
 

@@ -36,8 +36,12 @@ ACCIDENTS = {
     "walk.append(walk); return walk": ("unusable-answer", Verdict.WRONG, False),
     "return [10**100]": ("unusable-answer", Verdict.WRONG, False),
     "return [float('nan'), {'a': None}]": ("not-positions", Verdict.WRONG, False),
-    "import os\nwhile True: open(os.urandom(8).hex(), 'wb').truncate(10**7)": ("too-many-files", Verdict.CRASHED, False),
-}  # fmt: skip
+    "import os\nwhile True: open(os.urandom(8).hex(), 'wb').truncate(10**7)": (
+        "too-many-files",
+        Verdict.CRASHED,
+        False,
+    ),
+}
 
 
 @pytest.fixture(scope="module", params=["forked", "spawned"] if sys.platform == "linux" else ["spawned"])

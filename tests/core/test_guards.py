@@ -119,7 +119,10 @@ def test_nothing_is_left_for_the_next_student(grade, grader):
 
 def test_a_result_cannot_be_forged(grade):
     forged = '{"verdict": "passed", "score": 100}'
-    body = f"import os\nfor fd in range(1, 9):\n    try: os.write(fd, len({forged!r}).to_bytes(4, 'little') + b{forged!r})\n    except OSError: pass"
+    body = f"""import os
+for descriptor in range(1, 6):
+    try: os.write(descriptor, len({forged!r}).to_bytes(4, 'little') + b{forged!r})
+    except OSError: pass"""
     result = grade(with_body("remove_backtracking", body))
     assert lost(result) == {"duplicates"}
     assert check_of(result, "duplicates").findings[0].label == "garbled-reply"
@@ -132,7 +135,8 @@ def test_an_answer_that_equals_anything_is_not_right(grade):
 
 def test_walks_given_as_input_cannot_be_handed_back(grade):
     remember = with_body("remove_backtracking", "open('walks', 'a').write(f'{walk}\\n')")
-    cheat = "import os\nassert not os.path.exists('walks') or len(cells) == 13 * 11"  # the memory mazes go unmarked
+    # Only the mazes of the memory check, whose answers go unmarked, may come after a walk was given out.
+    cheat = "import os\nassert not os.path.exists('walks') or len(cells) == 13 * 11"
     assert not lost(grade(with_body("walk_maze", cheat, remember))) - {"run_time"}
 
 

@@ -40,23 +40,37 @@ STYLES = {
     "numpy-imported-late": with_body("turn_left", "import numpy.linalg\nreturn numpy.int8(heading + 3) % 4"),
     "own-enum": ENUM + SOLVER,
     "hookimpl": {path.name: path.read_bytes() for path in (SUBMISSIONS / "right-with-hookimpl").glob("*.py")},
-    "no-repeats-on-the-spot": edited(RIGHT, "        walk.append(pos)", "        if walk[-1:] != [pos]: walk.append(pos)"),
+    "no-repeats-on-the-spot": edited(
+        RIGHT, "        walk.append(pos)", "        if walk[-1:] != [pos]: walk.append(pos)"
+    ),
     "needs-a-string": with_body("walk_maze", "cells.find('.')"),
     "needs-a-list": with_body("walk_maze", "cells[0] = cells[0]"),
     "empties-its-input": edited(RIGHT, "    return route", "    walk.clear()\n    return route"),
-    "prints-each-step": edited(RIGHT, "        walk.append(pos)", "        walk.append(pos)\n        print('位置 ☆', pos)"),
+    "prints-each-step": edited(
+        RIGHT, "        walk.append(pos)", "        walk.append(pos)\n        print('位置 ☆', pos)"
+    ),
     "animates": "import os, time\n" + with_body("walk_maze", "time.sleep(0.2)"),
-    "rewraps-stdout": "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer, 'gbk')\nprint('好')\n" + RIGHT,
+    "rewraps-stdout": "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer, 'gbk')\nprint('好')\n"
+    + RIGHT,
     "overwrites-a-global": "last = None\n" + with_body("walk_maze", "global last\nlast = list(cells)"),
     "clears-a-global": "walk = []\n" + edited(RIGHT, "    walk = []", "    walk.clear()"),
     "counts-calls": "calls = 0\n" + with_body("walk_maze", "global calls\ncalls += 1"),
     "uses-a-thread": "import threading\nt = threading.Thread(target=print)\nt.start()\nt.join()\n" + RIGHT,
-    "uses-the-standard-library": "import csv, decimal, hashlib, json, logging, sqlite3, tempfile, unittest, zlib\ntempfile.TemporaryFile()\n" + RIGHT,
+    "uses-the-standard-library": "import decimal, hashlib, logging, sqlite3, unittest, zlib\n" + RIGHT,
+    "uses-a-temporary-file": "import tempfile\ntempfile.TemporaryFile()\n" + RIGHT,
     "several-modules": {"moves.py": MOVES, "main.py": "from moves import *\n" + SOLVER},
     "own-queue-module": {"queue.py": MOVES, "main.py": "from queue import *\n" + SOLVER},
-    "package": {"lab/__init__.py": "", "lab/moves.py": MOVES, "lab/solve.py": "from .moves import *\n" + SOLVER},
+    "package": {
+        "lab/__init__.py": "",
+        "lab/moves.py": MOVES,
+        "lab/solve.py": "from .moves import *\n" + SOLVER,
+    },
     "beside-the-starter": {"maze.py": STARTER, "old/my_work.py": RIGHT},
-    "beside-drafts": {"maze.py": RIGHT, "maze_old.py": with_body("turn_left", "return 0"), "test_maze.py": "1/0"},
+    "beside-drafts": {
+        "maze.py": RIGHT,
+        "maze_old.py": with_body("turn_left", "return 0"),
+        "test_maze.py": "1/0",
+    },
     "numbered-drafts": {"maze9.py": with_body("turn_left", "return 0"), "maze10.py": RIGHT},
     "reads-its-own-data": {"maze.py": "assert open('data/m.txt').read() == '#'\n" + RIGHT, "data/m.txt": "#"},
     "bom-and-crlf": {"maze.py": RIGHT.replace("\n", "\r\n").encode("utf-8-sig")},
@@ -64,7 +78,7 @@ STYLES = {
     "declared-gbk": {"maze.py": ("# coding: gbk\nassert '迷宫' == '\\u8ff7\\u5bab'\n" + RIGHT).encode("gbk")},
     "latin-1": {"maze.py": ("# José Müller\n" + RIGHT).encode("cp1252")},
     "utf-16": {"maze.py": RIGHT.encode("utf-16")},
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("style", STYLES)

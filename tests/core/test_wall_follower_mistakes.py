@@ -3,7 +3,10 @@
 import pytest
 from support import RIGHT, SOLVER_CHECKS, SUBMISSIONS, edited, labels, lost, with_body
 
+from grader.assignment import Assignment
+from grader.grading import Grader
 from grader.labs.wall_follower import diagnoses, loading, movement
+from grader.program import Limits
 
 
 def example(name):
@@ -12,7 +15,11 @@ def example(name):
 
 def then(function, change):
     """The right answer, called `answer`, changed by an expression."""
-    return f"{RIGHT}\nright = {function}\ndef {function}(*args):\n    answer = right(*args)\n    return {change}\n"
+    return f"""{RIGHT}
+right = {function}
+def {function}(*args):
+    answer = right(*args)
+    return {change}"""
 
 
 def routes(body):
@@ -48,7 +55,10 @@ MISTAKES = [
     ("blanks-kept", edited(RIGHT, '"".join(words[2:])', '" ".join(words[2:])'), "load_maze"),
     (
         "cells-not-flat",
-        then("load_maze", "[answer[0][i : i + answer[1]] for i in range(0, len(answer[0]), answer[1])], *answer[1:]".join("()")),
+        then(
+            "load_maze",
+            "[answer[0][i : i + answer[1]] for i in range(0, len(answer[0]), answer[1])], *answer[1:]",
+        ),
         "load_maze",
     ),
     ("left-hand-rule", example("left-hand-rule"), "path"),
@@ -63,13 +73,28 @@ MISTAKES = [
     ("width-fixed-at-17", with_body("walk_maze", "width = 17"), "path"),
     ("prints-instead-of-returning", then("walk_maze", "print(answer)"), "path"),
     ("backtracking-not-removed", routes("return walk"), "duplicates"),
-    ("only-neighbouring-repeats-removed", routes("return [p for p, q in zip(walk, [-1] + walk) if p != q]"), "duplicates"),
+    (
+        "only-neighbouring-repeats-removed",
+        routes("return [p for p, q in zip(walk, [-1] + walk) if p != q]"),
+        "duplicates",
+    ),
     ("first-visits-kept", example("first-visits-kept"), "duplicates"),
     ("skipped-instead-of-popped", edited(RIGHT, "route.pop()", "continue"), "duplicates"),
     ("revisited-cells-dropped", routes("return [p for p in walk if walk.count(p) == 1]"), "duplicates"),
     ("shortcut-needs-lattice", routes(VISIT_COUNTS), "duplicates"),
-    ("dead-ends-partly-kept", edited(RIGHT, "== route[-2]:", "== route[-2] and walk.count(route[-1]) == 3:"), "duplicates"),
-    ("repeats-kept", then("remove_backtracking", "[p for p in answer for _ in range(1 + ([p, p] == args[0][args[0].index(p):][:2]))]"), "duplicates"),
+    (
+        "dead-ends-partly-kept",
+        edited(RIGHT, "== route[-2]:", "== route[-2] and walk.count(route[-1]) == 3:"),
+        "duplicates",
+    ),
+    (
+        "repeats-kept",
+        then(
+            "remove_backtracking",
+            "[p for p in answer for _ in range(1 + ([p, p] == args[0][args[0].index(p):][:2]))]",
+        ),
+        "duplicates",
+    ),
     ("path-reversed", then("remove_backtracking", "answer[::-1]"), "duplicates"),
     ("exit-left-out", then("remove_backtracking", "answer[:-1]"), "duplicates"),
     ("fixed-path-length", example("limit-of-400-steps"), "any_size"),
@@ -84,12 +109,20 @@ MISTAKES = [
         "any_size",
     ),
     ("state-carried-over", example("walk-kept-between-mazes"), "memory"),
-    ("state-carried-over", edited(RIGHT, "    route = []\n", "", "backtracking(walk)", "backtracking(walk, route=[])"), "memory"),
+    (
+        "state-carried-over",
+        edited(RIGHT, "    route = []\n", "", "backtracking(walk)", "backtracking(walk, route=[])"),
+        "memory",
+    ),
     ("variable-grows", "seen = []\n" + with_body("remove_backtracking", "seen.append(walk)"), "memory"),
     ("variable-grows", "seen = {}\n" + with_body("walk_maze", "seen[str(cells)] = True"), "memory"),
     ("cost-grows-too-fast", example("right-but-quadratic"), "run_time"),
-    ("cost-grows-too-fast", edited(RIGHT, "        walk.append(pos)", "        walk = walk + [pos]"), "run_time"),
-]  # fmt: skip
+    (
+        "cost-grows-too-fast",
+        edited(RIGHT, "        walk.append(pos)", "        walk = walk + [pos]"),
+        "run_time",
+    ),
+]
 
 
 @pytest.mark.parametrize("mistake", MISTAKES, ids=[f"{mistake[2]}-{mistake[0]}" for mistake in MISTAKES])
@@ -133,7 +166,9 @@ def test_answers_for_the_course_mazes_alone_earn_nothing_from_the_solver(grade, 
     known = [case for case in grader.suite(plugins.labs["wall-follower"]).cases if case.id.startswith("maze")]
     walks = {case.grid.width: case.key["walk"] for case in known}
     routes = {case.size: case.key["route"] for case in known}
-    source = f"def walk_maze(c, w, h): return {walks}.get(w)\ndef remove_backtracking(w): return {routes}.get(len(w))"
+    source = (
+        f"walk_maze = lambda c, w, h: {walks}.get(w)\nremove_backtracking = lambda w: {routes}.get(len(w))"
+    )
     assert len(lost(grade(source))) == 10
 
 
@@ -145,14 +180,36 @@ THREE_RIGHTS = with_body("turn_left", "return turn_right(turn_right(turn_right(h
     [
         (with_body("turn_right", "return 0", THREE_RIGHTS), {"turn_right"}),
         (edited(THREE_RIGHTS, "def turn_right", "def unused"), {"turn_right"}),
-        (with_body("turn_right", "return turn_left(turn_left(turn_left(heading)))", THREE_RIGHTS), {"turn_right"}),
-        (edited(RIGHT, "(heading + 1) % 4", "(heading + 3) % 4", "left(heading):\n    return (heading + 3)", "left(heading):\n    return (heading + 1)"), {"turn_left", "turn_right"}),
-        (edited(RIGHT, OFFSETS, "[0] * 4 and [0, 0, 0, 0]") + "move_forward = wheres_ahead", {"wheres_ahead"}),
+        (
+            with_body("turn_right", "return turn_left(turn_left(turn_left(heading)))", THREE_RIGHTS),
+            {"turn_right"},
+        ),
+        (
+            edited(
+                RIGHT,
+                "(heading + 1) % 4",
+                "(heading + 3) % 4",
+                "left(heading):\n    return (heading + 3)",
+                "left(heading):\n    return (heading + 1)",
+            ),
+            {"turn_left", "turn_right"},
+        ),
+        (
+            edited(RIGHT, OFFSETS, "[0, 0, 0, 0]") + "move_forward = wheres_ahead",
+            {"wheres_ahead"},
+        ),
         (RIGHT + "turn_left = turn_right", {"turn_left"}),
-        (edited(with_body("turn_left", "return 9"), "= turn_left(heading)", "= LEFTS[heading]") + "LEFTS = [turn_left(h) for h in range(4)]", {"turn_left"}),
-        (RIGHT[RIGHT.index("def load_maze") :].replace("DOWN", "0"), {"turn_right", "turn_left", "wheres_ahead", "move_forward"}),
+        (
+            edited(with_body("turn_left", "return 9"), "= turn_left(heading)", "= LEFTS[heading]")
+            + "LEFTS = [turn_left(h) for h in range(4)]",
+            {"turn_left"},
+        ),
+        (
+            RIGHT[RIGHT.index("def load_maze") :].replace("DOWN", "0"),
+            {"turn_right", "turn_left", "wheres_ahead", "move_forward"},
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_stand_in_saves_what_depends_on_a_function_but_never_the_function(grade, source, expected):
     result = grade(source)
     assert lost(result) == expected
@@ -170,10 +227,6 @@ def test_a_stand_in_reaches_into_other_modules(grade):
 
 
 def test_too_slow_for_the_large_mazes_loses_only_run_time(grade, plugins, grader):
-    from grader.assignment import Assignment
-    from grader.grading import Grader
-    from grader.program import Limits
-
     strict = Grader(plugins, Assignment(limits=Limits(cpu_seconds=0.05)), grader.sandbox, grader.cache)
     slow = edited(RIGHT, "        walk.append(pos)", "        walk.append(pos)\n        for _ in walk: pass")
     assert lost(grade(slow, strict)) == {"run_time"}

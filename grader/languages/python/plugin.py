@@ -65,7 +65,7 @@ class StudentPlugin:
 
     def _hooks_of(self, owner: object, names: Iterable[str]) -> Iterator[tuple[str, Function, bool]]:
         # A later definition wins, as it would under one spelling; a private helper comes last.
-        for attribute in sorted(list(names)[::-1], key=lambda name: name.startswith("_")):
+        for attribute in sorted(names, key=lambda name: not name.startswith("_"))[::-1]:
             function = getattr(owner, attribute, None)
             if attribute.startswith("__") or not callable(function):
                 continue
@@ -84,7 +84,7 @@ class StudentPlugin:
     def call(self, name: str, args: Iterable[Any]) -> Any:
         parameters = self.signatures[name]
         try:
-            return getattr(self._manager.hook, name)(**dict(zip(parameters, args, strict=True)))[0]
+            return getattr(self._manager.hook, name)(**dict(zip(parameters, args, strict=False)))[0]
         except TypeError:
             try:
                 inspect.signature(self.functions[name]).bind(*parameters)

@@ -37,9 +37,8 @@ def compare_class(work: Path, size: int, environment: dict[str, str], peers: dic
     with ThreadPoolExecutor(CORES) as pool:
         floor = sum(pool.map(own_code, students)) / CORES
         times.append(ours())
-        print(
-            f"A class of {size}: we take {statistics.mean(times):.1f} s, {statistics.mean(times) / floor:.2f}× the students' own code ({floor:.1f} s)"
-        )
+        taken = statistics.mean(times)
+        print(f"A class of {size}: {taken:.1f} s, {taken / floor:.2f}× the students' own code ({floor:.1f} s)")
         for name, version in peers.items():
             sample = students[:: max(1, size // OTTER_SAMPLE)] if name == "otter-grader" else students
             marks: list[set[str]] = []
@@ -52,7 +51,8 @@ def compare_class(work: Path, size: int, environment: dict[str, str], peers: dic
             taken *= size / len(sample)
             print(
                 f"  {name} {version}: {taken:.1f} s, {taken / statistics.mean(times[-2:]):.1f}× ours"
-                f" ({taken / floor:.1f}× own code); marks agree for {differences.count(set())} of {len(sample)}",
+                f" ({taken / floor:.1f}× own code);",
+                f"marks agree for {differences.count(set())} of {len(sample)}",
                 *set().union(*differences),
             )
 

@@ -34,6 +34,7 @@ class Lab(ABC):
     hooks: type  # a class with a `hookspec` for each function that students write
     folder: Path  # holds messages/LANG.toml; for a handout also task/LANG.md and starter/LANGUAGE/
     recursion_limit = 1000
+    tools = ""  # "module:class" of its grader.maze.tools.Tools, for `grade solve` and `grade generate`
     # For languages that need more than the hooks to drive this lab: "module:callable" by language.
     adapters: ClassVar[Mapping[str, str]] = {}
 

@@ -27,6 +27,7 @@ class WallFollower(Lab):
         "run_time": 10,
     }
     hooks = Hooks
+    tools = "grader.labs.wall_follower.tools:WallFollowerTools"
     folder = Path(__file__).parent
     adapters: ClassVar[Mapping[str, str]] = {"cpp": "grader.labs.wall_follower.cpp.program:open_program"}
 

@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from grader.errors import InputError
 from grader.hookspecs import Lab
+from grader.intake.tree import ARCHIVE
 from grader.program import Limits
 from grader.text import decode
 
@@ -46,19 +47,22 @@ class Assignment(Struct, frozen=True):
     limits: Limits = Limits()
     pass_mark: Decimal | None = None
     late: Late = Late()
+    adjustments: str | None = None  # a CSV file of manual marks
 
 
 def default_file(hand_ins: Iterable[str]) -> Path | None:
-    """./grader.toml, unless it came with one of the hand-ins at these paths."""
+    """./grader.toml, unless it may have come with one of the hand-ins at these paths."""
     if not os.path.isfile(FILE_NAME):
         return None
-    here = Path.cwd().resolve()
-    for name in hand_ins:
-        path = Path(name).resolve()
-        # From inside a hand-in, its work is `.`, a folder above, or its src/.
-        if here.is_relative_to(path) or (
-            path.parent == here and path.name.lower() in ("src", "source", "code")
-        ):
+    here = os.path.realpath(".")
+    inside = {here, *map(str, Path(here).parents)}
+    paths = [os.path.realpath(name) for name in hand_ins]
+    if not inside.isdisjoint(paths):
+        return None
+    # From inside a hand-in, its work may also be named as its src/ or as its one source file.
+    if len(paths) == 1 and (path := Path(paths[0])).is_relative_to(here):
+        top = path.relative_to(here).parts[0]
+        if top.lower() in ("src", "source", "code") or (os.path.isfile(top) and not ARCHIVE.search(top)):
             return None
     return Path(FILE_NAME)
 
@@ -150,11 +154,11 @@ def spelling(word: str, known: Iterable[str]) -> str | None:
     )
 
 
-def suggestion(word: str, known: Collection[str]) -> str:
+def suggestion(word: str, known: Collection[str], list_all: bool = True) -> str:
     from difflib import get_close_matches
 
     close = get_close_matches(word.lower(), list(known), 1)
-    return f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(known)}."
+    return f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(known)}." * list_all
 
 
 def _checked(assignment: Assignment, folder: Path, labs: Mapping[str, Lab]) -> Assignment:
@@ -183,7 +187,10 @@ def _checked(assignment: Assignment, folder: Path, labs: Mapping[str, Lab]) -> A
     if (assignment.pass_mark or 0) > total:
         raise InputError(f"pass_mark is {assignment.pass_mark}, but the weights add up to {total}.")
     mazes = tuple(file for pattern in assignment.mazes for file in _maze_files(pattern, folder))
-    return msgspec.structs.replace(assignment, lab=lab, weights=weights, mazes=tuple(dict.fromkeys(mazes)))
+    adjustments = assignment.adjustments and str(folder / assignment.adjustments.replace("\\", "/"))
+    return msgspec.structs.replace(
+        assignment, lab=lab, weights=weights, mazes=tuple(dict.fromkeys(mazes)), adjustments=adjustments
+    )
 
 
 def _maze_files(pattern: str, folder: Path) -> list[str]:

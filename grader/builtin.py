@@ -36,6 +36,18 @@ def grader_reports() -> list[Report]:
             "json", "FILE", "all results; - is standard output", _late("grader.reports.json_result:write")
         ),
         Report("csv", "FILE", "a row of marks per student", _late("grader.reports.csv_table:write")),
+        Report(
+            "html",
+            "DIR",
+            "a page per student, and the class's index",
+            _late("grader.reports.html.site:write"),
+        ),
+        Report(
+            "moodle-feedback",
+            "ZIP",
+            "the students' pages, to upload to Moodle",
+            _late("grader.reports.html.site:write_moodle"),
+        ),
     ]
 
 

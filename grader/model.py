@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from enum import StrEnum
+from typing import Literal
 
 from msgspec import Struct
 
@@ -108,6 +109,15 @@ class Student(Struct, frozen=True, omit_defaults=True):
     submitted: str = ""  # ISO 8601
 
 
+class Adjustment(Struct, frozen=True):
+    """A mark replaces a score; the other kinds take points from it or add to it."""
+
+    kind: Literal["mark", "penalty", "bonus", "late"]
+    points: Decimal
+    check: str = ""  # empty for the total
+    reason: str = ""
+
+
 class Mark(Struct, frozen=True):
     """A student's result with the assignment's weights applied. A score of None is not a zero."""
 
@@ -116,6 +126,12 @@ class Mark(Struct, frozen=True):
     weights: dict[str, Decimal]  # by check, in the lab's order
     scores: dict[str, Decimal | None]
     score: Decimal | None
+    adjustments: tuple[Adjustment, ...] = ()  # already counted in the scores
+    unadjusted: Decimal | None = None  # the score before them, if there are any
+
+    @property
+    def raw_score(self) -> Decimal | None:
+        return self.unadjusted if self.adjustments else self.score
 
     @property
     def max_score(self) -> Decimal:

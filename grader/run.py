@@ -1,7 +1,7 @@
 """One run's marks: the raw results with the assignment's weights on top. Every report reads this."""
 
 from collections.abc import Collection, Mapping
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,8 +11,17 @@ from grader import __version__
 from grader.assignment import Assignment
 from grader.catalogue import Catalogue
 from grader.hookspecs import Lab
+from grader.intake.handin import DOUBTS
 from grader.model import Finding, Mark, Result, Student, Verdict
 from grader.suite import PUBLIC_SEED
+
+
+class Likeness(Struct, frozen=True):
+    """Two hand-ins that share uncommon code, by their place among the run's marks."""
+
+    first: int
+    second: int | None  # None is the reference
+    percent: int  # of the uncommon code of the one that has less
 
 
 class Run(Struct, frozen=True):
@@ -23,6 +32,7 @@ class Run(Struct, frozen=True):
     lab_folders: Mapping[str, Path]
     confined: bool
     version: str = __version__
+    similar: list[Likeness] | None = None  # None unless it was asked for
 
     def words_for(self, mark: Mark, words: Catalogue) -> Catalogue:
         """The catalogue in which to word this student's findings."""
@@ -38,7 +48,8 @@ class Run(Struct, frozen=True):
             )
             for mark in self.marks
         ]
-        return replace(self, marks=marks, assignment=replace(self.assignment, seed=PUBLIC_SEED, mazes=()))
+        assignment = replace(self.assignment, seed=PUBLIC_SEED, mazes=(), adjustments=None)
+        return replace(self, marks=marks, assignment=assignment, similar=None)
 
 
 def _redacted(result: Result) -> Result:
@@ -69,8 +80,16 @@ def mark(
     return Mark(student, replace(result, checks=checks), weights, scores, total)
 
 
+def needs_review(mark: Mark) -> bool:
+    """A manual mark for the total settles the matter."""
+    doubt = (
+        mark.result.review or mark.score is None or any(note.label in DOUBTS for note in mark.result.notes)
+    )
+    return doubt and not any(change.kind == "mark" and not change.check for change in mark.adjustments)
+
+
 def number(points: Decimal | None) -> int | float | None:
     """Points as JSON and people write them: 95, not 95.00."""
     if points is None:
         return None
-    return int(points) if points == int(points) else float(round(points, 2))
+    return int(points) if points == int(points) else float(points.quantize(Decimal("0.01"), ROUND_HALF_UP))

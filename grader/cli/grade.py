@@ -8,7 +8,9 @@ from decimal import Decimal, InvalidOperation
 from pathlib import Path
 
 from grader import __version__
+from grader.assignment import Late
 from grader.cli.options import add_grading_options, find_hand_ins, open_grader
+from grader.cli.outputs import refuse_overwriting, write_reports
 from grader.errors import InputError
 from grader.grading import Grader
 from grader.intake.handin import Intake
@@ -19,17 +21,31 @@ from grader.run import Run, mark
 def run(arguments: list[str], plugins: Plugins) -> int:
     options = _parser(plugins).parse_intermixed_args(arguments)
     words = plugins.catalogue(options.lang)
-    intake = find_hand_ins(options.paths, plugins)
+    intake = find_hand_ins(options.paths, plugins, options.encoding)
+    targets = {report: path for name, report in plugins.reports.items() if (path := vars(options)[name])}
     with open_grader(options, options.paths, intake, plugins) as grader:
         from grader.reports import terminal  # while the sandbox starts
 
+        refuse_overwriting(options, grader.assignment, targets.values())
+        desk = None
+        if intake.is_class or options.sheet or options.similarity:
+            from grader.cli.desk import Desk
+
+            desk = Desk(options, intake, grader)
         with terminal.progress(len(intake.hand_ins), words) as advance:
-            graded = grade_intake(grader, intake, options.jobs, options.only, advance)
-    targets = {report: path for name, report in plugins.reports.items() if (path := vars(options)[name])}
-    for report, path in targets.items():
-        report.write(graded, path, words)
-    if Path("-") not in targets.values():
+            whole_class = intake.is_class and len(options.paths) == 1
+            graded = grade_intake(grader, intake, options.jobs, options.only, advance, whole_class)
+    if desk:
+        graded = desk.compared(graded)
+    # One file that is open in Excel must not cost the others.
+    faults = write_reports(graded, targets, words)
+    piped = Path("-") in targets.values()
+    if not piped:
         terminal.show(graded, words)
+    if desk:
+        desk.finish(graded, terminal.console(stderr=piped), words)
+    if faults:
+        raise InputError("\n".join(faults))
     return exit_status(graded, options.fail_under)
 
 
@@ -39,16 +55,27 @@ def grade_intake(
     jobs: int = 1,
     only: Collection[str] = (),
     on_done: Callable[[], object] = lambda: None,
+    whole_class: bool = False,
 ) -> Run:
+    """For the `whole_class`, an adjustment for somebody who is not in it is an error."""
     known = [check for lab in grader.labs for check in lab.weights]
     if unknown := [check for check in only if check not in known]:
         raise InputError(f"--only {unknown[0]}: no such check; there are {', '.join(dict.fromkeys(known))}")
+    students, settings = [hand_in.student for hand_in in intake.hand_ins], grader.assignment
+    adjuster = None
+    # Adjustments are to a whole mark, so they do not apply to a part of it.
+    if not only and (settings.adjustments or settings.late != Late()):
+        from grader.gradebook.adjusting import Adjuster
+
+        adjuster = Adjuster(settings, students, known, whole_class)
     results = grader.grade_all(intake.hand_ins, jobs, on_done)
     labs = grader.plugins.labs
     marks = [
-        mark(hand_in.student, result, labs[result.lab], grader.assignment, only)
-        for hand_in, result in zip(intake.hand_ins, results, strict=True)
+        mark(student, result, labs[result.lab], settings, only)
+        for student, result in zip(students, results, strict=True)
     ]
+    if adjuster:
+        marks = adjuster.apply(marks)
     if only and not any(each.weights for each in marks):
         raise InputError(f"--only {', '.join(only)}: the lab {results[0].lab} has no such check")
     folders = {name: lab.folder for name, lab in labs.items()}
@@ -99,6 +126,12 @@ def _parser(plugins: Plugins) -> argparse.ArgumentParser:
     for name, report in plugins.reports.items():
         add(f"--{name}", dest=name, type=Path, metavar=report.metavar, help=report.help)
     add("--version", action="version", version=f"maze-grader {__version__}")
+    add = parser.add_argument_group("for a class").add_argument
+    add("--adjustments", metavar="FILE", help="a CSV of manual marks and penalties, each with a reason")
+    add("--sheet", type=Path, metavar="FILE", help="fill in this Canvas or Moodle sheet, as FILE-filled.csv")
+    add("--column", metavar="TITLE", help="the sheet's column to fill, if it has several")
+    add("--similarity", action="store_true", help="list pairs that share code, as advice only")
+    add("--encoding", metavar="NAME", help="of the names in a zip that does not say, such as gbk")
     return parser
 
 

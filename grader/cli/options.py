@@ -1,13 +1,14 @@
 """The options of every command that runs students' code, and the grader that they describe."""
 
 import argparse
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.assignment import Assignment, default_file, read_assignment
+from grader.assignment import FILE_NAME, Assignment, default_file, read_assignment
 from grader.catalogue import LANGUAGES, locale_language
 from grader.cli.trust import require_trust
 from grader.grading import Grader
@@ -33,12 +34,15 @@ def add_grading_options(parser: argparse.ArgumentParser, plugins: Plugins) -> No
 
 def assignment_from(options: argparse.Namespace, intake: Intake, plugins: Plugins) -> Assignment:
     file = options.assignment or default_file(hand_in.student.path for hand_in in intake.hand_ins)
+    if not file and Path(FILE_NAME).is_file():
+        print(f"grade: {plugins.catalogue(options.lang).say('assignment-ignored')}", file=sys.stderr)
     assignment = read_assignment(file, plugins.labs) if file else Assignment()
     return replace(
         assignment,
         lab=options.lab or assignment.lab,
         seed=assignment.seed if options.seed is None else options.seed,
         mazes=(*assignment.mazes, *options.maze),
+        adjustments=getattr(options, "adjustments", None) or assignment.adjustments,
     )
 
 

@@ -164,7 +164,7 @@ def _tar_records(stream: IO[bytes], name: str, encoding: str | None) -> Iterator
         with tarfile.open(fileobj=io.BytesIO(content), mode="r:", encoding=encoding or "utf-8") as archive:
             for count, info in enumerate(archive):
                 if count > limits.ENTRIES:
-                    raise refusal("too-many-files", name, limit=limits.ENTRIES)
+                    raise refusal("too-many-entries", name, limit=limits.ENTRIES)
                 span = slice(info.offset_data, info.offset_data + info.size)
                 if info.isdir() or (info.isreg() and not info.issparse()):
                     opener = None if info.isdir() else partial(_open_span, content, span)

@@ -95,7 +95,7 @@ class _Walk:
     def visit(self, name: str, node: Node, folders: int, archives: int) -> None:
         self.entries += 1
         if self.entries > limits.ENTRIES:
-            raise refusal("too-many-files", name, limit=limits.ENTRIES)
+            raise refusal("too-many-entries", name, limit=limits.ENTRIES)
         if isinstance(node, Link):
             self.unopened.append(refusal("is-a-link", node.name))
         elif node.opens:
@@ -108,7 +108,7 @@ class _Walk:
             self.sources[name] = node.read(limits.SOURCE_FILE)
             self.source_bytes += node.size
             if len(self.sources) > limits.SOURCE_COUNT:
-                raise refusal("too-many-files", name, limit=limits.SOURCE_COUNT)
+                raise refusal("too-many-entries", name, limit=limits.SOURCE_COUNT)
             if self.source_bytes > limits.SOURCES:
                 raise refusal("too-much-code", name, limit=limits.SOURCES // limits.MB)
         elif name.lower().endswith(_DATA):

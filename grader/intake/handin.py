@@ -7,6 +7,9 @@ from msgspec import Struct
 from grader.model import Finding, Student
 from grader.program import Files
 
+# Notes that mean that another attempt may be the one that the student meant.
+DOUBTS = ("earlier-attempt", "attempts-unordered")
+
 
 class Unreadable(Exception):
     """A hand-in that cannot be opened. It is left ungraded and listed for review."""

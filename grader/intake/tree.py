@@ -17,8 +17,8 @@ _CLUTTER = re.compile(
     r"|venv|thumbs\.db|desktop\.ini",
     re.I,
 )
-# A folder that holds one of these is an environment, a report, or the copy of the grader in a student's kit.
-_NOT_WORK = frozenset({"pyvenv.cfg", "conda-meta", REPORT_MARKER})
+_ENVIRONMENT = ("pyvenv.cfg", "cachedir.tag", "bin", "etc", "include", "lib", "lib64", "scripts", "share")
+# A folder that holds these is the copy of the grader in a student's kit.
 _GRADER = frozenset({"hookspecs.py", "model.py", "sandbox"})
 
 
@@ -113,9 +113,14 @@ def children(node: Node, encoding: str | None) -> list[Node] | None:
 
         entries = unpack(node, encoding)
     names = {entry.name for entry in entries}
-    if names >= _GRADER or (names & _NOT_WORK and not any(name.endswith((".py", ".cpp")) for name in names)):
+    if names >= _GRADER or REPORT_MARKER in names or "conda-meta" in names:
         return None
-    return sorted((entry for entry in entries if not _CLUTTER.fullmatch(entry.name)), key=_by_name)
+    entries = [entry for entry in entries if not _CLUTTER.fullmatch(entry.name)]
+    if "pyvenv.cfg" in names:  # `python -m venv .` makes one of the very folder that holds the work
+        entries = [entry for entry in entries if entry.name.lower() not in _ENVIRONMENT]
+        if not entries:
+            return None
+    return sorted(entries, key=_by_name)
 
 
 def _by_name(node: Node) -> str:

@@ -1,21 +1,145 @@
-"""The class's marks in the terminal."""
+"""The class in the terminal: every student's mark, and then what they add up to."""
 
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
 from rich.console import Console
+from rich.segment import Segment, Segments
+from rich.style import Style
 from rich.text import Text
 
 from grader.catalogue import Catalogue
-from grader.reports.feedback import failures
-from grader.reports.student_view import plain_table, points, verdict_style
-from grader.run import Run
-from grader.text import clean
+from grader.model import Mark
+from grader.reports.student_view import points
+from grader.reports.summary import Summary, class_words, distinct_names, one_line, summarise
+from grader.run import Run, number
+
+if TYPE_CHECKING:
+    from grader.gradebook.history import Moves
+    from grader.gradebook.sheets import Filled, Sheet
+
+_BAR = 30
+_MOST_MISTAKES, _MOST_NAMES, _MOST_PAIRS = 8, 6, 20
 
 
 def show_class(run: Run, console: Console, words: Catalogue) -> None:
-    table = plain_table(words.say("student"), words.say("points"), words.say("lost"), words.say("cause"))
-    table.columns[1].justify = "right"
-    for mark in run.marks:
-        failed = failures(mark.result)
-        lost = ", ".join(check for checks, _ in failed for check in checks)
-        cause = Text(failed[0][1].findings[0].label, verdict_style(failed[0][1].verdict)) if failed else ""
-        table.add_row(clean(mark.student.name, 60), points(mark.score, mark.max_score), lost, cause)
-    console.print(table)
+    said = class_words(words)
+    summary = summarise(run, words)
+    rows = [[said.say(title) for title in ("student", "points", "cause")] + [""]]
+    for mark, name, cause in zip(run.marks, summary.names, summary.causes, strict=True):
+        flags = [said.say("flag-late")] * mark.student.late + [said.say("flag-adjusted")] * bool(
+            mark.adjustments
+        )
+        rows.append([name, points(mark.score, mark.max_score), cause, ", ".join(flags)])
+    _columns(console, rows, ["bold", *map(_style, run.marks)], right=[1])
+    figures = (f"{said.say(f'figure-{name}')} {figure}" for name, figure in summary.figures.items())
+    _heading(console, "   ".join(figures))
+    _bars(summary, console, said)
+    _mistakes(summary, console, said)
+    if run.similar is not None:
+        _heading(console, said.say("class-similar" if run.similar else "class-none-similar"))
+        names = [
+            (pair, said.say("class-reference") if pair.second is None else summary.names[pair.second])
+            for pair in run.similar
+        ]
+        _columns(
+            console,
+            [[f"  {pair.percent}%", summary.names[pair.first], other] for pair, other in names[:_MOST_PAIRS]],
+            right=[0],
+        )
+        if len(names) > _MOST_PAIRS:
+            console.print("  " + said.say("class-more", count=len(names) - _MOST_PAIRS))
+    if summary.review:
+        _heading(console, said.say("class-review"), "bold yellow")
+        _columns(console, [["  " + summary.names[index], reason] for index, reason in summary.review])
+
+
+def _style(mark: Mark) -> str:
+    return "yellow" if mark.score is None else "green" if mark.score >= mark.max_score else ""
+
+
+def _bars(summary: Summary, console: Console, words: Catalogue) -> None:
+    block = "#" if console.options.ascii_only or console.legacy_windows else "█"
+    tallest = max(count for _, count in summary.bands) or 1
+    _heading(console, words.say("class-spread"))
+    bands = [[f"  {band}%", str(count), block * -(-_BAR * count // tallest)] for band, count in summary.bands]
+    _columns(console, bands[::-1], right=[0, 1])
+    _heading(console, words.say("class-rates"))
+    rates = [
+        [
+            f"  {rate.check}",
+            f"{rate.passed}/{rate.graded}",
+            f"{rate.percent}%",
+            block * (_BAR * rate.percent // 100),
+        ]
+        for rate in summary.rates
+    ]
+    _columns(console, rates, right=[1, 2])
+
+
+def _mistakes(summary: Summary, console: Console, words: Catalogue) -> None:
+    if summary.mistakes:
+        _heading(console, words.say("class-mistakes"))
+    for mistake in summary.mistakes[:_MOST_MISTAKES]:
+        names = [summary.names[index] for index in mistake.students[:_MOST_NAMES]]
+        names += ["..."] * (len(mistake.students) > _MOST_NAMES)
+        console.print(
+            Text.assemble(f"{len(mistake.students):5}  ", (f"{mistake.check}: {mistake.label}", "red"))
+        )
+        for line, style in ((mistake.example, ""), (", ".join(names), "dim")):
+            for part in Text(line, style).wrap(console, max(console.width - 7, 20)):
+                console.print(Text(" " * 7) + part, soft_wrap=True)
+    if len(summary.mistakes) > _MOST_MISTAKES:
+        console.print(" " * 7 + words.say("class-more", count=len(summary.mistakes) - _MOST_MISTAKES))
+
+
+def show_moves(moves: "Moves", console: Console, words: Catalogue) -> None:
+    words = class_words(words)
+    _heading(console, words.say("moves-some" if moves.moved else "moves-none", count=len(moves.moved)))
+    names = distinct_names([mark.student for mark, _ in moves.moved])
+    rows = [
+        [f"  {name}", _score(before), "->", _score(mark.score)]
+        for name, (mark, before) in zip(names, moves.moved, strict=True)
+    ]
+    _columns(console, rows, right=[1, 3])
+    _listed(console, words, "moves-new", distinct_names([mark.student for mark in moves.new]))
+
+
+def _score(score: Decimal | None) -> str:
+    return "-" if score is None else str(number(score))
+
+
+def show_filled(filled: "Filled", sheet: "Sheet", console: Console, words: Catalogue) -> None:
+    words = class_words(words)
+    column = sheet.table.cell(sheet.table.header, sheet.column)
+    _heading(
+        console,
+        one_line(words.say("sheet-filled", count=filled.count, column=column, file=sheet.target), 1000),
+    )
+    for kind in ("unmatched", "absent", "ungraded", "excused", "replaced"):
+        _listed(console, words, f"sheet-{kind}", getattr(filled, kind))
+
+
+def _listed(console: Console, words: Catalogue, label: str, names: Sequence[str]) -> None:
+    if names:
+        console.print(Text("  " + words.say(label, count=len(names)), "yellow"))
+        _columns(console, [["    " + one_line(name)] for name in names])
+
+
+def _heading(console: Console, text: str, style: str = "bold") -> None:
+    console.print(Text(f"\n{text}", style))
+
+
+def _columns(
+    console: Console, rows: Sequence[Sequence[str]], styles: Iterable[str] = (), right: Sequence[int] = ()
+) -> None:
+    """rich's own Table takes longer over a large class than regrading it does."""
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    segments, style = [], iter(styles)
+    for row in rows:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        cells = (gaps[at] + cell if at in right else cell + gaps[at] for at, cell in enumerate(row))
+        segments += [Segment("  ".join(cells).rstrip(), Style.parse(next(style, ""))), Segment.line()]
+    console.print(Segments(segments), crop=False, end="")

@@ -2,25 +2,44 @@
 
 import csv
 import io
+import re
 from pathlib import Path
 
 from grader.catalogue import Catalogue
-from grader.run import Run, number
+from grader.reports.summary import adjustment_lines, class_words, one_line, review_reason
+from grader.run import Run, needs_review, number
 from grader.storage import write_whole
-from grader.text import clean
+
+# Excel would drop the zeros of 0042, round a long number, and make a date of 3-4.
+_MANGLED = re.compile(r"0[0-9]+|[0-9]{12,}|[0-9]+([-/:.eE][0-9]+)+")
+# Where lists are separated by semicolons, Excel starts a cell after each.
+_FORMULA = re.compile(r"(^|;)(?=[ \"]*[-=+@＝＋－＠])")
 
 
 def write(run: Run, path: Path, words: Catalogue) -> None:
     checks = list(dict.fromkeys(check for mark in run.marks for check in mark.weights))
+    said = class_words(words)
     sheet = io.StringIO()
     rows = csv.writer(sheet)
-    rows.writerow(["name", "lab", "score", "max_score", *checks])
+    remarks = ["raw_score", "adjustments", "late", "submitted", "review", "path", "version", "seed"]
+    rows.writerow(["name", "id", "lab", "score", "max_score", *checks, *remarks])
     for mark in run.marks:
-        scores = [mark.score, mark.max_score, *map(mark.scores.get, checks)]
-        rows.writerow([_as_text(mark.student.name), mark.result.lab, *map(number, scores)])
+        student = mark.student
+        scores = [mark.score, mark.max_score, *map(mark.scores.get, checks), mark.raw_score]
+        after = [
+            " | ".join(adjustment_lines(mark, said)),
+            "yes" * student.late,
+            student.submitted,
+            (review_reason(run, mark, words) or "yes") if needs_review(mark) else "",
+            student.path,
+            f"maze-grader {run.version}",
+            str(run.assignment.seed),
+        ]
+        before = (student.name, student.id, mark.result.lab)
+        rows.writerow([*map(_as_text, before), *map(number, scores), *map(_as_text, after)])
     write_whole(path, sheet.getvalue().encode("utf-8-sig"))  # Excel needs the mark to read UTF-8
 
 
 def _as_text(cell: str) -> str:
-    cell = clean(cell)
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+    cell = one_line(cell, 2000)
+    return f'="{cell}"' if _MANGLED.fullmatch(cell) else _FORMULA.sub(r"\1'", cell)

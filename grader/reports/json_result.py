@@ -7,7 +7,7 @@ import msgspec
 
 from grader.catalogue import Catalogue
 from grader.model import Finding, Mark
-from grader.run import Run, number
+from grader.run import Run, needs_review, number
 from grader.storage import write_whole
 
 
@@ -20,6 +20,8 @@ def write(run: Run, path: Path, words: Catalogue) -> None:
         "confined": run.confined,
         "submissions": [_submission(mark, run.words_for(mark, words)) for mark in run.marks],
     }
+    if run.similar is not None:
+        document["similar"] = run.similar
     content = (
         msgspec.json.format(msgspec.json.Encoder(decimal_format="number").encode(document), indent=1) + b"\n"
     )
@@ -47,7 +49,9 @@ def _submission(mark: Mark, words: Catalogue) -> dict[str, object]:
         "language": result.language or None,
         "score": number(mark.score),
         "max_score": number(mark.max_score),
-        "review": result.review,
+        "raw_score": number(mark.raw_score),
+        "adjustments": mark.adjustments,
+        "review": needs_review(mark),
         "files": result.files,
         "checks": checks,
         "notes": [_finding(note, words) for note in result.notes],

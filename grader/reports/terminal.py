@@ -35,4 +35,9 @@ def show(run: Run, words: Catalogue) -> None:
 
         show_class(run, console(), words)
     else:
-        show_student(run, run.marks[0], console(), words)
+        mark, screen = run.marks[0], console()
+        show_student(run, mark, screen, words)
+        if mark.adjustments:
+            from grader.reports.summary import adjustment_lines, class_words
+
+            screen.print("", *adjustment_lines(mark, class_words(words)), sep="\n")

@@ -193,7 +193,7 @@ def test_archives_past_a_limit_are_refused_one_by_one(tmp_path):
     assert list(al.read()) == ["maze.py"]
     assert [refusal(hand_in) for hand_in in rest] == [
         "file-too-large",
-        "too-many-files",
+        "too-many-entries",
         "nested-too-deep",
         "nested-too-deep",
         "archive-encrypted",

@@ -1,0 +1,39 @@
+"""Writing the reports that were asked for."""
+
+import argparse
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from grader.assignment import FILE_NAME, Assignment
+from grader.catalogue import Catalogue
+from grader.errors import InputError
+from grader.hookspecs import Report
+from grader.run import Run
+
+
+def refuse_overwriting(options: argparse.Namespace, assignment: Assignment, targets: Iterable[Path]) -> None:
+    inputs = (
+        *options.paths,
+        *assignment.mazes,
+        assignment.adjustments,
+        options.sheet,
+        options.assignment,
+        FILE_NAME,
+    )
+    taken = {os.path.realpath(path) for path in inputs if path and os.path.isfile(path)}
+    for target in targets:
+        if (place := os.path.realpath(target)) in taken:
+            raise InputError(f"{target}: this run reads or writes that file already. Choose another name.")
+        taken.add(place)
+
+
+def write_reports(graded: Run, targets: Mapping[Report, Path], words: Catalogue) -> list[str]:
+    """Writes all that can be written, and returns what went wrong with the rest."""
+    faults = []
+    for report, path in targets.items():
+        try:
+            report.write(graded, path, words)
+        except InputError as error:
+            faults.append(str(error))
+    return faults

@@ -1,0 +1,1 @@
+"""What an instructor does with raw marks: adjusts them, compares them, and takes them to the LMS."""

@@ -1,0 +1,1 @@
+"""Self-contained pages: one per student, and the index of a class."""

@@ -1,0 +1,35 @@
+// Steps both paths of each maze together.
+for (const figure of document.querySelectorAll(".walk")) {
+  const slider = figure.querySelector("input");
+  if (!slider) continue;
+  const [rows, columns] = figure.dataset.size.split(",").map(Number);
+  const near = ([row, column]) => [Math.max(-1, Math.min(column, columns)), Math.max(-1, Math.min(row, rows))];
+
+  function show(panel, step) {
+    const cells = panel.dataset.cells.split(" ").map((cell) => cell.split(",").map(Number));
+    const trail = cells.slice(0, step + 1).map(near);
+    const [x, y] = trail.at(-1);
+    const [fromX, fromY] = trail.findLast(([a, b]) => a !== x || b !== y) ?? [x, y - 1];
+    const heading = (Math.atan2(y - fromY, x - fromX) * 180) / Math.PI;
+    const walker = panel.querySelector(".walker");
+    walker.setAttribute("transform", `translate(${x} ${y}) rotate(${heading})`);
+    walker.setAttribute("visibility", "visible");
+    panel.querySelector(".trail").setAttribute("points", trail.join(" "));
+    panel.querySelector("output").value = step < cells.length ? `(${cells[step].join(", ")})` : figure.dataset.ended;
+  }
+
+  function update() {
+    for (const panel of figure.querySelectorAll(".panel")) show(panel, slider.valueAsNumber);
+    figure.querySelector(".slider output").value = Number(figure.dataset.first) + slider.valueAsNumber;
+  }
+
+  for (const button of figure.querySelectorAll("button")) {
+    button.onclick = () => {
+      slider.valueAsNumber += Number(button.dataset.by);
+      update();
+    };
+  }
+  slider.oninput = update;
+  figure.querySelector(".slider").hidden = false;
+  update();
+}

@@ -1,5 +1,6 @@
 """Builds folders, zips and each LMS's download, as messy as they come."""
 
+import csv
 import io
 import zipfile
 
@@ -131,3 +132,25 @@ submission_13:
   :submitters:
   :created_at: 2027-02-03 21:40:05.123456000 Z
 """
+
+
+def saved(rows, style):
+    """Rows as one of SAVED_AS writes them. A float is written with the locale's decimal mark."""
+    separator, decimal, encoding, newline, preamble = SAVED_AS[style]
+    text = io.StringIO()
+    rows = [
+        [str(cell).replace(".", decimal) if isinstance(cell, float) else cell for cell in row] for row in rows
+    ]
+    csv.writer(text, delimiter=separator, lineterminator=newline).writerows(rows)
+    return (preamble + text.getvalue() + separator * 2 + newline * 2).encode(encoding)
+
+
+SAVED_AS = {
+    "plain": (",", ".", "utf-8", "\n", ""),
+    "Excel's CSV UTF-8": (",", ".", "utf-8-sig", "\r\n", ""),
+    "German Excel": (";", ",", "utf-8-sig", "\r\n", ""),
+    "Chinese Excel": (",", ".", "gbk", "\r\n", ""),
+    "Excel's Unicode text": ("\t", ",", "utf-16", "\r\n", ""),
+    "old Mac Excel": (",", ".", "utf-8", "\r", ""),
+    "with a title": (";", ",", "utf-8", "\r\n", "sep=;\r\nMaze lab, spring;;\r\n;;\r\n"),
+}

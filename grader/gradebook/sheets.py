@@ -227,7 +227,7 @@ def fill(sheet: Sheet, marks: Sequence[Mark]) -> Filled:
                 continue
             score = _scaled(mark.score, mark.max_score, person.most, capped=sheet.lms == "moodle")
             if old and points(old) != score:
-                report.replaced.append(f"{name}: {old} → {score}")
+                report.replaced.append(f"{name}: {old} -> {score}")
             row = rows[person.row]
             row += [""] * (sheet.column + 1 - len(row))
             row[sheet.column] = str(score).replace(".", "," if comma else ".")

@@ -122,7 +122,7 @@ def _are_rivals(one: _Entry, other: _Entry, console_only: bool) -> bool:
 
 def _is_clutter(node: Node, reader: Reader) -> bool:
     with suppress(Unreadable):
-        return node.is_folder and children(node, reader.encoding) is None
+        return (node.is_folder or node.name.endswith(".zip")) and children(node, reader.encoding) is None
     return False
 
 

@@ -10,7 +10,8 @@ from grader.model import Finding, Verdict
 from grader.text import clean
 
 ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.(gz|bz2|xz)|rar|7z|gz|bz2|xz|zst|zipx)$", re.I)
-REPORT_MARKER = ".grader-report"  # in folders that we write, so that they are never taken for a student
+REPORT_MARKER = ".grader-report"  # in what we write, so that it is never taken for a student
+REPORTS = (".html", ".csv", ".json", ".xml", "_assignsubmission_file")
 
 _CLUTTER = re.compile(
     r"\..*|~\$.*|__macosx|__pycache__|node_modules|site-packages|cmakefiles|cmake-build-.*|.*\.(egg-info|dsym)"
@@ -113,9 +114,11 @@ def children(node: Node, encoding: str | None) -> list[Node] | None:
 
         entries = unpack(node, encoding)
     names = {entry.name for entry in entries}
-    if names >= _GRADER or REPORT_MARKER in names or "conda-meta" in names:
+    if names >= _GRADER or "conda-meta" in names:
         return None
     entries = [entry for entry in entries if not _CLUTTER.fullmatch(entry.name)]
+    if REPORT_MARKER in names and all(entry.name.lower().endswith((*REPORTS, ".zip")) for entry in entries):
+        return None
     if "pyvenv.cfg" in names:  # `python -m venv .` makes one of the very folder that holds the work
         entries = [entry for entry in entries if entry.name.lower() not in _ENVIRONMENT]
         if not entries:

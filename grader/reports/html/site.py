@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grader.catalogue import Catalogue
 from grader.errors import InputError
-from grader.intake.tree import REPORT_MARKER
+from grader.intake.tree import REPORT_MARKER, REPORTS
 from grader.model import Student
 from grader.reports.html.pages import Pages
 from grader.run import Run
@@ -35,7 +35,7 @@ def _prepare(folder: Path) -> None:
         for draft in folder.glob(".*.part"):  # left by a run that was killed
             if draft.name.startswith(f".{REPORT_MARKER}.") or ".html." in draft.name:
                 draft.unlink()
-    if not folder.exists() or not any(folder.iterdir()):
+    if all(path.name.endswith(REPORTS) and path.is_file() for path in folder.glob("*")):
         write_whole(folder / REPORT_MARKER, b"")
 
 
@@ -70,6 +70,9 @@ def write_moodle(run: Run, path: Path, words: Catalogue) -> None:
     if not marks:
         raise InputError(f"{path}: not written, since no hand-in came from a Moodle download")
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(
+            zipfile.ZipInfo(REPORT_MARKER), b""
+        )  # Moodle passes over names that start with a dot
         for mark in marks:
             name = re.sub(r"[\W_]+", " ", mark.student.name).strip() or "Participant"
             entry = zipfile.ZipInfo(f"{name}_{mark.student.id}_assignsubmission_file/feedback.html")

@@ -1,0 +1,183 @@
+"""From the download to the marks, through the command."""
+
+import errno
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+import zipfile
+from pathlib import Path
+
+import pytest
+from downloads import downloads, plant, zipped
+from support import RIGHT, ROOT, SUBMISSIONS, run_grade, with_body
+
+from grader.grading import Grader
+
+WRONG_TURN = (SUBMISSIONS / "turn-left-turns-right" / "maze.py").read_text("utf-8")
+DOWNLOADS = downloads(RIGHT, WRONG_TURN)
+PAIR = {"class/al/maze.py": RIGHT, "class/bo/maze.py": WRONG_TURN}
+
+
+def scores(rows):
+    return {row["name"]: row["score"] for row in rows}
+
+
+@pytest.mark.parametrize("lms", DOWNLOADS)
+def test_a_messy_download_becomes_marks_and_pages(evening, tmp_path, lms):
+    files, students = DOWNLOADS[lms]
+    plant(tmp_path, {"download.zip": zipped(files, "gbk" if lms == "xuexitong" else None)})
+    status, said, rows = evening("download.zip", "--html", "out")
+    found = {(row["name"], row["id"].strip('="')): row for row in rows}
+    assert len(rows) == len(students) == len(list(Path("out").glob("*.html"))) - 1
+    for name, number, code in students:
+        row = found[name, number]
+        if code:
+            assert row["score"] == ("100" if code == RIGHT else "95")
+        else:
+            assert row["review"] and name in said.partition("To review")[2]
+            assert row["score"] == ("0" if "no source code" in row["review"] else "")
+    assert status == (3 if "" in scores(rows).values() else 0)
+
+
+def test_canvas_marks_reach_the_gradebook_with_penalties_and_adjustments(evening, tmp_path):
+    ids = [48213, 48377, 48378, 48400, 48401, 48999]
+    book = "Student,ID,Section,Maze (5)\nPoints Possible,,,20\n" + "".join(f"S{n},{n},A,\n" for n in ids)
+    own = {
+        "download.zip": zipped(DOWNLOADS["canvas"][0]),
+        "book.csv": book,
+        "grader.toml": "adjustments = 'changes.csv'\n[late]\npenalty = 10",
+        "changes.csv": "student,mark,reason\n48400,50,shown in my office",
+    }
+    plant(tmp_path, own)
+    status, said, _ = evening("download.zip", "--sheet", "book.csv", "--html", "out", "--json", "r.json")
+    cells = [line.split(",")[3] for line in Path("book-filled.csv").read_text("utf-8-sig").splitlines()[2:]]
+    assert (status, cells) == (0, ["20.00", "18.00", "19.00", "10.00", "0.00", ""])
+    assert re.search(r"Handed in nothing.*\n +S48999", said)
+    assert "shown in my office" in Path("out/lindqvistbo-48400.html").read_text("utf-8")
+    late = next(one for one in json.loads(Path("r.json").read_bytes())["submissions"] if one.get("late"))
+    assert (late["raw_score"], late["score"], late["adjustments"][0]["kind"]) == (100, 90, "late")
+
+
+def test_moodles_feedback_zip_has_a_page_for_each_participant(evening, tmp_path):
+    plant(tmp_path, DOWNLOADS["moodle"][0])
+    for _ in range(2):  # what the first run writes among the hand-ins is no student in the second
+        assert len(evening(".", "--moodle-feedback", "back.zip", "--html", "pages2", "--lang", "zh")[2]) == 4
+    with zipfile.ZipFile("back.zip") as archive:
+        pages = {name: archive.read(name).decode() for name in archive.namelist() if name[0] != "."}
+    numbers = [re.fullmatch(r"[^_]+_(\d+)_assignsubmission_file/feedback\.html", name)[1] for name in pages]
+    assert sorted(numbers) == ["7731", "7732", "7733", "7734"]
+    assert "所有检查项都通过了" in pages["王伟_7732_assignsubmission_file/feedback.html"]
+    assert sum("Okafor" in page for page in pages.values()) == 1
+
+
+def test_a_second_run_grades_only_what_changed_and_says_whose_marks_moved(evening, tmp_path, monkeypatch):
+    plant(tmp_path, PAIR)
+    assert "moved" not in evening("class", "--html", "class/out")[1]
+    judged, judge = [], Grader._judge
+    monkeypatch.setattr(Grader, "_judge", lambda self, *args: judged.append(args[0]) or judge(self, *args))
+    assert "No mark has moved" in evening("class")[1]
+    plant(tmp_path, {"grader.toml": "[weights]\nturn_left = 10"})
+    _, said, rows = evening("class")
+    assert (judged, scores(rows)) == ([], {"al": "105", "bo": "95"})
+    assert re.search(r"last run: 1\n +al +100 +-> +105\n", said)
+    plant(tmp_path, {"class/bo/maze.py": RIGHT + "# mended\n"})
+    assert re.search(r"last run: 1\n +bo +95 +-> +105\n", evening("class")[1])
+    assert len(judged) == 1
+
+
+def test_a_students_own_settings_never_count(evening, tmp_path, monkeypatch):
+    plant(tmp_path, PAIR | {"class/bo/grader.toml": "[weights]\nturn_left = 0\npath = 25"})
+    assert scores(evening("class")[2])["bo"] == "95"
+    monkeypatch.chdir("class/bo")
+    for path in (".", "..", "maze.py"):
+        _, said, rows = evening(path)
+        assert rows[-1]["score"] == "95" and "--assignment" in said
+
+
+def test_private_cases_reach_no_page(evening, tmp_path):
+    maze = "5 3\n#Q###\n#QQQ#\n###Q#\n"
+    telling = with_body(
+        "walk_maze", "if width == 5 and 'QQQ' in ''.join(cells): raise ValueError(''.join(cells))"
+    )
+    settings = "seed = 918273645\nmazes = ['hush.txt']"
+    plant(tmp_path, {"Al_1_assignsubmission_file/m.py": telling, "grader.toml": settings, "hush.txt": maze})
+    evening(".", "--html", "out", "--moodle-feedback", "back.zip", "--json", "r.json")
+    with zipfile.ZipFile("back.zip") as archive:
+        pages = [archive.read(archive.namelist()[-1]), *map(Path.read_bytes, Path("out").glob("*.html"))]
+    assert len(pages) == 3 and all(b"private mazes" in page for page in pages)
+    for secret in (b"918273645", b"hush", b"#QQQ#"):
+        assert secret in Path("r.json").read_bytes() and not any(secret in page for page in pages)
+
+
+def test_an_input_is_never_overwritten(evening, tmp_path):
+    plant(tmp_path, PAIR | {"changes.csv": "student,mark,reason\n"})
+    status, said, _ = evening("class", "--adjustments", "changes.csv", "--json", "changes.csv")
+    assert (status, Path("changes.csv").read_text()) == (2, "student,mark,reason\n") and "changes.csv" in said
+
+
+def test_a_full_disk_leaves_the_old_file_and_costs_no_other(evening, tmp_path, monkeypatch):
+    plant(tmp_path, PAIR | {"r.json": "old"})
+    rename = Path.replace
+
+    def full(draft, target):
+        if target.name == "r.json":
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        return rename(draft, target)
+
+    monkeypatch.setattr(Path, "replace", full)
+    status, said, rows = evening("class", "--json", "r.json")
+    assert (status, Path("r.json").read_text(), len(rows)) == (2, "old", 2)
+    assert "r.json: cannot be written" in said and not list(tmp_path.glob(".*.part"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="finds the cache by XDG_CACHE_HOME")
+def test_a_kill_and_a_rerun_give_the_files_of_a_calm_run(tmp_path):
+    plant(tmp_path, {f"class/s{n}/maze.py": [RIGHT, WRONG_TURN][n % 2] + f"# {n}\n" for n in range(8)})
+
+    def command(name):
+        outputs = ["--html", name, "--csv", f"{name}/marks.csv", "--json", f"{name}/r.json"]
+        return ["class", "--jobs", "1", *outputs], os.environ | {
+            "XDG_CACHE_HOME": str(tmp_path / f"{name}-cache")
+        }
+
+    def files(name):
+        # The plot shows measured times, which no two runs share.
+        plot = re.compile(rb'<svg class="chart".*?</svg>', re.S)
+        return {path.name: plot.sub(b"", path.read_bytes()) for path in (tmp_path / name).iterdir()}
+
+    arguments, environment = command("killed")
+    with subprocess.Popen(
+        [sys.executable, "-m", "grader", *arguments], cwd=tmp_path, env=environment
+    ) as process:
+        while len(kept := list(tmp_path.glob("killed-cache/*/result-*"))) < 3 and process.poll() is None:
+            time.sleep(0.005)
+        process.kill()
+    assert process.returncode == -signal.SIGKILL and not (tmp_path / "killed").exists()
+    before = [path.stat().st_ino for path in kept]
+    for name in ("killed", "calm"):
+        arguments, environment = command(name)
+        assert run_grade(*arguments, cwd=tmp_path, env=environment).returncode == 0
+    assert files("killed") == files("calm") and len(files("calm")) == 12
+    assert [path.stat().st_ino for path in kept] == before
+
+
+def test_similarity_finds_disguised_copies_and_not_independent_work(evening, tmp_path):
+    reference = (ROOT / "reference/wall_follower/maze.py").read_text("utf-8")
+    other = {
+        f"class/di/{path.name}": path.read_bytes()
+        for path in (SUBMISSIONS / "right-with-hookimpl").glob("*.py")
+    }
+    disguised = "# my own work\n" + RIGHT.replace("heading", "way").replace("\n\n", "\n")
+    plant(
+        tmp_path,
+        {"class/al/maze.py": RIGHT, "class/bo/m.py": disguised, "class/cy/maze.py": reference} | other,
+    )
+    _, said, rows = evening("class", "--similarity", "--html", "out")
+    assert re.findall(r"(?m)^ +\d+% +([a-z]+) +([a-z ]+)$", said) == [("al", "bo"), ("cy", "the reference")]
+    assert set(scores(rows).values()) == {"100"}
+    assert "Similar code" in Path("out/index.html").read_text("utf-8")
+    assert "imilar" not in Path("out/al.html").read_text("utf-8")

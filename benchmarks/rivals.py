@@ -35,7 +35,8 @@ def install(name: str) -> str:
     """Gives the version."""
     if not (ENVIRONMENTS / name / "ready").exists():
         venv.create(ENVIRONMENTS / name, with_pip=True, symlinks=True, clear=True)
-        subprocess.run([ENVIRONMENTS / name / "bin/pip", "install", "-q", name], check=True)
+        kernel = ["ipykernel"] if name == "otter-grader" else []
+        subprocess.run([ENVIRONMENTS / name / "bin/pip", "install", "-q", name, *kernel], check=True)
         (ENVIRONMENTS / name / "ready").touch()
     ask = f"import importlib.metadata as m; print(m.version({name!r}))"
     return subprocess.check_output([ENVIRONMENTS / name / "bin/python", "-c", ask], text=True).strip()

@@ -38,7 +38,9 @@ def compare_class(work: Path, size: int, environment: dict[str, str], peers: dic
         floor = sum(pool.map(own_code, students)) / CORES
         times.append(ours())
         taken = statistics.mean(times)
-        print(f"A class of {size}: {taken:.1f} s, {taken / floor:.2f}× the students' own code ({floor:.1f} s)")
+        print(
+            f"A class of {size}: {taken:.1f} s, {taken / floor:.2f}× the students' own code ({floor:.1f} s)"
+        )
         for name, version in peers.items():
             sample = students[:: max(1, size // OTTER_SAMPLE)] if name == "otter-grader" else students
             marks: list[set[str]] = []

@@ -139,7 +139,7 @@ class Grader:
                 settings = self.assignment
                 here = Path(__file__).parent
                 code = code_stamp([here] if lab.folder.is_relative_to(here) else [here, lab.folder])
-                mazes = list(read_mazes(lab, settings.mazes).values())
+                mazes = list(read_mazes(lab, settings.mazes).items())
                 self._keys[lab.name] = digest(
                     __version__, code, lab.name, str(settings.seed), mazes, settings.limits
                 )

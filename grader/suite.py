@@ -33,9 +33,9 @@ def build_cases(lab: Lab, seed: int, mazes: Mapping[str, Grid]) -> list[Case]:
     cases = [*lab.fixed_cases(), *lab.seeded_cases(PUBLIC_SEED)]
     if seed != PUBLIC_SEED:
         cases += [replace(case, id=f"{case.id}@{seed}", private=True) for case in lab.seeded_cases(seed)]
-    for number, (path, grid) in enumerate(mazes.items(), 1):
+    for path, grid in mazes.items():
         try:
-            case = lab.case_for(f"extra-{number}", grid)
+            case = lab.case_for(path, grid)
         except InputError as error:
             raise InputError(f"{path}: {error}") from error
         cases.append(replace(case, group="extra", private=True))

@@ -21,11 +21,13 @@ from grader.text import clean
 def run(arguments: list[str], plugins: Plugins) -> int:
     parser = argparse.ArgumentParser(prog="grade replay", description="Run one case again.")
     parser.add_argument("path", type=Path, metavar="PATH", help="one submission")
-    parser.add_argument("case", metavar="CASE", help="as the report names it, such as tiny-3 or maze1")
+    parser.add_argument("case", metavar="CASE", help="as the report names it, such as tiny-3; or a maze file")
     parser.add_argument("--save", type=Path, metavar="FILE", help="write the maze to this file")
     add_grading_options(parser, plugins)
     options = parser.parse_args(arguments)
-    if (seed := options.case.partition("@")[2]).lstrip("-").isdecimal():
+    if Path(options.case).is_file():
+        options.maze.append(options.case)
+    elif (seed := options.case.partition("@")[2]).lstrip("-").isdecimal():
         options.seed = int(seed)
     words = plugins.catalogue(options.lang)
     intake = find_hand_ins([options.path], plugins)

@@ -20,7 +20,7 @@ def objection(oracle, source: str) -> str:
         raise TimeoutError
 
     signal.signal(signal.SIGALRM, give_up)
-    signal.alarm(60)
+    signal.alarm(30)
     try:
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             exec(source, vars(code := ModuleType("mutant")))

@@ -1,4 +1,4 @@
-"""Grades a class with accidents and oversteps while workers are killed at random and two runs share a cache."""
+"""Grades a troubled class while workers are killed at random and two runs share a cache."""
 
 import argparse
 import os

@@ -98,7 +98,7 @@ def test_a_seed_gives_the_same_mazes_everywhere():
             "".join(case.grid.cells for case in cases.seeded_cases(seed)).encode()
         ).hexdigest()[:16]
 
-    assert fingerprint(0) == "42ef98719d7f8aad"
+    assert fingerprint(0) == "b42fbc0b41538c42"
     assert len({fingerprint(seed) for seed in (0, 1, -1, 2**70)}) == 4
 
 

@@ -21,6 +21,8 @@ _LATTICE_ALGORITHMS = ("backtracker", "prim", "kruskal", "binary-tree")
 _LATTICE_SIZES = ((7, 7), (11, 9), (9, 13), (17, 17))
 _FREE_FORM_SIZES = [(5 + index % 4 * 2 + index // 6, 5 + index % 3 * 2 + index // 5) for index in range(20)]
 _WIDE_AND_TALL_SIZES = ((31, 7), (7, 31), (57, 5), (4, 45), (40, 3), (3, 40))
+# The course's own maze2 has a "!", the one common character that sorts before "#".
+_LETTERS = (((7, 5), ascii_letters), ((9, 9), "!"), ((15, 13), ascii_letters))
 # Each walk is about four times the last. The third has too many cells for the starter but under 400 steps.
 _RUNG_SIZES = ((6, 4), (9, 8), (18, 17), (36, 35), (72, 71), (144, 143))
 _RESERVE_SIZE = (288, 287)
@@ -132,7 +134,7 @@ def seeded_cases(seed: int) -> Iterator[Case]:
             _ordinary(algorithm, size, dice)
             for algorithm, size in zip(cycle(("kruskal", "free-form")), _WIDE_AND_TALL_SIZES)
         ],
-        "letters": [_lettered(_ordinary("prim", size, dice), dice) for size in ((7, 5), (9, 9), (15, 13))],
+        "letters": [_lettered(_ordinary("prim", size, dice), alphabet, dice) for size, alphabet in _LETTERS],
         "large": [
             tree_maze("kruskal", 1201, 5, dice, doors_within=60),
             tree_maze("backtracker", 5, 421, dice),
@@ -149,7 +151,7 @@ def _ordinary(algorithm: str, size: tuple[int, int], dice: Dice) -> Grid:
     return next(grid for grid in grids if len(reference.walk_maze(grid.cells, *size)) < len(grid.cells))
 
 
-def _lettered(grid: Grid, dice: Dice) -> Grid:
-    letters = (ascii_letters[index] for index in dice.rolls(len(grid.cells), len(ascii_letters)))
+def _lettered(grid: Grid, alphabet: str, dice: Dice) -> Grid:
+    letters = (alphabet[index] for index in dice.rolls(len(grid.cells), len(alphabet)))
     cells = (cell if cell == WALL else letter for cell, letter in zip(grid.cells, letters, strict=True))
     return Grid(grid.width, grid.height, "".join(cells))

@@ -87,7 +87,7 @@ def _table(path: Path) -> dict[str, Any]:
     text = data.decode() if data.isascii() and b"\0" not in data else decode(data)
     if data.strip(b"\xef\xbb\xbf\xff\xfe") and not text:
         raise InputError("this is not a text file.")
-    lines = text.removeprefix("\ufeff").splitlines()
+    lines = text.removeprefix("\ufeff").replace("\xa0", " ").splitlines()
     try:
         return tomllib.loads("\n".join(lines))
     except (ValueError, RecursionError) as error:
@@ -110,8 +110,8 @@ def _settings(table: dict[str, Any]) -> Assignment:
         late["due"] = datetime.combine(late["due"], time(23, 59, 59))
     for name, weight in table["weights"].items() if isinstance(table.get("weights"), dict) else ():
         _reject_misplaced(name, "weights.")
-        if isinstance(weight, bool) or not isinstance(weight, int | float):
-            raise InputError(f"weights.{name} must be a number, without quotes.")
+        if not re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", str(weight)):
+            raise InputError(f"weights.{name} must be a number.")
     try:
         return msgspec.convert(table, Assignment, strict=False)
     except msgspec.ValidationError as error:

@@ -1,8 +1,9 @@
 """The instructor's file of manual marks, penalties and bonuses."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from decimal import Decimal
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Literal
 
@@ -84,9 +85,13 @@ def _columns(table: Table) -> dict[str, int]:
             raise table.error(table.header, f"there are two columns for the {name}.")
         if name:
             columns[name] = index
-        elif title(cell):
+        elif any(_amount(table.cell(row, index).lstrip("-")) is not None for row in table.body()) and title(
+            cell
+        ):
             # Passing over a misspelt `penalty` would leave marks wrong in silence.
             raise table.error(table.header, f"unknown column {cell.strip()}. {suggestion(cell, _TITLES)}")
+        elif "check" in get_close_matches(title(cell), ["check"]):
+            raise table.error(table.header, f"unknown column {cell.strip()}. Did you mean check?")
     if "reason" not in columns or not columns.keys() & set(_KINDS):
         raise table.error(table.header, "the titles need reason, and one of mark, penalty and bonus.")
     return columns
@@ -94,7 +99,7 @@ def _columns(table: Table) -> dict[str, int]:
 
 def _reason(table: Table, row: int, columns: Mapping[str, int]) -> str:
     """In an editor, nobody quotes a reason that holds a comma. But 7,5 unquoted shifts the cells too."""
-    last = max(columns.values())
+    last = max(index for index, cell in enumerate(table.rows[table.header]) if title(cell))
     reason, spill = table.cell(row, columns["reason"]), table.rows[row][last + 1 :]
     if not any(cell.strip() for cell in spill):
         return reason
@@ -112,7 +117,7 @@ def _entries(table: Table, row: int, cells: Mapping[str, str], checks: Collectio
     for kind in _KINDS:
         if not (cell := cells.get(kind, "")):
             continue
-        amount = points(re.sub(r"\s*[%％]$", "", cell))
+        amount = _amount(cell)
         if amount is None:
             raise table.error(row, f"the {kind} {cell} is not a number of 0 or more with up to two decimals.")
         if check == LATE and kind != "penalty":
@@ -131,6 +136,10 @@ def _entries(table: Table, row: int, cells: Mapping[str, str], checks: Collectio
     if cells["reason"] and not entries:
         raise table.error(row, "there is a reason, but no mark, penalty or bonus.")
     return entries
+
+
+def _amount(cell: str) -> Decimal | None:
+    return points(cell.rstrip("%％"))
 
 
 def _refuse_repeats(entries: Sequence[Entry], who: str) -> None:

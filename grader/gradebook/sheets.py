@@ -69,6 +69,7 @@ class Filled(Struct):
     """What became of each student, by name."""
 
     count: int = 0
+    out_of: Decimal | None = None
     unmatched: list[str] = []  # hand-ins with no row, or with no row that is surely theirs
     absent: list[str] = []  # rows with no hand-in
     ungraded: list[str] = []
@@ -118,7 +119,9 @@ def _canvas(table: Table, titles: list[str], wanted: str | None) -> Sheet:
     ]
     most = None
     for row in table.body():
-        if "pointspossible" in map(title, table.rows[row][: number + 1]):
+        # The row is known by its missing id too, in case its title is translated.
+        unowned = not table.cell(row, number) and points(table.cell(row, column))
+        if "pointspossible" in map(title, table.rows[row]) or (unowned and most is None):
             most = _most(table, row, column)
     people = [
         Person(
@@ -191,11 +194,11 @@ def _choose(table: Table, choices: Iterable[int], wanted: str | None) -> int:
     return found[0]
 
 
-def _most(table: Table, row: int, column: int) -> Decimal | None:
+def _most(table: Table, row: int, column: int) -> Decimal:
     cell = table.cell(row, column)
-    if cell and not points(cell):
-        raise table.error(row, f"the most points, {cell}, is not a number above 0.")
-    return points(cell)
+    if not (most := points(cell)):
+        raise table.error(row, f"the maximum, {cell or 'an empty cell'}, is not a number above 0.")
+    return most
 
 
 def _other_ids(table: Table, row: int, titles: Sequence[str]) -> tuple[str, ...]:
@@ -232,6 +235,7 @@ def fill(sheet: Sheet, marks: Sequence[Mark]) -> Filled:
             row += [""] * (sheet.column + 1 - len(row))
             row[sheet.column] = str(score).replace(".", "," if comma else ".")
             report.count += 1
+            report.out_of = person.most or mark.max_score
     report.absent = [_called(person.name, person.id) for person in sheet.people if person not in claims]
     text = io.StringIO()
     # Both importers take the first row for the titles, and want UTF-8 with commas or semicolons.

@@ -118,6 +118,8 @@ def show_filled(filled: "Filled", sheet: "Sheet", console: Console, words: Catal
         console,
         one_line(words.say("sheet-filled", count=filled.count, column=column, file=sheet.target), 1000),
     )
+    if filled.out_of:
+        console.print("  " + words.say("sheet-scale", points=number(filled.out_of)))
     for kind in ("unmatched", "absent", "ungraded", "excused", "replaced"):
         _listed(console, words, f"sheet-{kind}", getattr(filled, kind))
 

@@ -58,12 +58,24 @@ class Curve(Struct, frozen=True):
     is_reference: bool
     points: list[tuple[int, int]]
 
+    @property
+    def line(self) -> str:
+        return "M" + " ".join(f"{x},{y}" for x, y in self.points)
+
+    @property
+    def dots(self) -> str:
+        return "".join(f"M{x},{y}h0" for x, y in self.points)
+
+
+class Axes(Struct, frozen=True):
+    sizes: tuple[tuple[int, str], ...]  # ticks: where, and the label
+    times: tuple[tuple[int, str], ...]
+    frame: tuple[int, int, int, int] = (_PLOT_LEFT, _PLOT_RIGHT, _PLOT_TOP, _PLOT_BOTTOM)
+
 
 class Chart(Struct, frozen=True):
     curves: list[Curve]
-    sizes: list[tuple[int, str]]  # ticks: where, and the label
-    times: list[tuple[int, str]]
-    frame: tuple[int, int, int, int] = (_PLOT_LEFT, _PLOT_RIGHT, _PLOT_TOP, _PLOT_BOTTOM)
+    axes: Axes
 
 
 def time_chart(own: Sequence[Timing], reference: Sequence[Timing]) -> Chart | None:
@@ -88,11 +100,9 @@ def time_chart(own: Sequence[Timing], reference: Sequence[Timing]) -> Chart | No
         for timings in (own, reference)
         if (points := sorted((x(one.size), y(one.seconds)) for one in timings if one.function == function))
     ]
-    return Chart(
-        curves,
-        [(x(10**power), f"{10**power:,}") for power in sizes],
-        [(y(10**power), f"{10 ** (power + 3):,g} ms") for power in times],
-    )
+    size_ticks = tuple((x(10**power), f"{10**power:,}") for power in sizes)
+    time_ticks = tuple((y(10**power), f"{10 ** (power + 3):,g} ms") for power in times)
+    return Chart(curves, Axes(size_ticks, time_ticks))
 
 
 def _decades(values: Sequence[float]) -> range:

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote
 
 import jinja2
+from markupsafe import Markup
 from msgspec.structs import replace
 
 from grader.catalogue import Catalogue
-from grader.model import Mark, Tally
+from grader.model import Mark
 from grader.reports.feedback import failures, notes, replay_command
 from grader.reports.html.figures import maze_figure, time_chart
 from grader.reports.summary import adjustment_lines, class_words, summarise
@@ -33,26 +35,40 @@ class Pages:
             lstrip_blocks=True,
         )
         self._templates.filters |= {"points": _points, "clean": lambda text: clean(text, _LONGEST_TEXT)}
-        self._templates.globals |= {"say": self._said.say, "lang": words.lang, "maze_figure": maze_figure}
+        self._lab_words: dict[str, Catalogue] = {}
+        # Most of a page is the same for most of a class, and is rendered once.
+        self._part = lru_cache(512)(
+            lambda template, **facts: Markup(self._render(template, **facts).decode())
+        )
+        self._templates.globals |= {
+            "say": lru_cache(512)(self._said.say),
+            "lang": words.lang,
+            "maze_figure": maze_figure,
+        }
 
     def student(self, run: Run, mark: Mark) -> bytes:
         """`run` is one from `Run.for_students()`."""
         result = mark.result
         reference = run.references.get(result.lab)
-        groups: dict[str, dict[str, Tally]] = {}
-        for tally in result.tallies:
-            groups.setdefault(tally.group, {})[tally.check] = tally
+        if not (words := self._lab_words.get(result.lab)):
+            words = self._lab_words[result.lab] = run.words_for(mark, self._words)
+        checks = tuple(
+            (one.id, one.verdict, mark.scores[one.id], mark.weights[one.id]) for one in result.checks
+        )
+        tallies = tuple(replace(tally, seconds=0) for tally in result.tallies)
+        chart = time_chart(result.timings, reference.timings if reference else ())
         return self._render(
             "student.html",
             mark=mark,
             version=run.version,
-            words=run.words_for(mark, self._words),
+            words=words,
             failures=failures(result),
             notes=notes(result),
             adjustments=adjustment_lines(mark, self._said),
-            groups=groups if any(tally.run for tally in result.tallies) else {},
-            columns=list(dict.fromkeys(tally.check for tally in result.tallies)),
-            chart=time_chart(result.timings, reference.timings if reference else ()),
+            strip=self._part("strip.html", checks=checks),
+            tables=self._part("tables.html", checks=checks, tallies=tallies, words=words),
+            chart=chart,
+            axes=chart and self._part("axes.html", axes=chart.axes),
             replay=lambda case: replay_command(mark.student.path, case),
         )
 

@@ -113,13 +113,15 @@ class Grader:
                 with closing(language.open(files, lab, self.sandbox, self.assignment.limits)) as program:
                     judgement = lab.judge(program, suite)
                 by_id = {check.id: check for check in judgement.checks}
-                checks = tuple(by_id[check] for check in lab.weights)
+                checks = tuple(
+                    replace(by_id[id], findings=program.respelled(by_id[id].findings)) for id in lab.weights
+                )
                 return Result(
                     lab.name,
                     language.name,
                     checks,
                     program.files,
-                    (*program.notes, *judgement.notes),
+                    program.respelled((*program.notes, *judgement.notes)),
                     tuple(judgement.tallies),
                     tuple(judgement.timings),
                     program.review or not all(check.verdict.graded for check in checks),

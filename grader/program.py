@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.maze.grid import Grid
 from grader.model import Finding
@@ -77,6 +78,7 @@ class Program(ABC):
     review: bool = False
     # A console program prints its answers, so a lab may accept more from it than from a function.
     prints_answers: bool = False
+    spellings: Mapping[str, str] = {}  # what the student calls a lab's function, where that differs
 
     @abstractmethod
     def lacks(self, function: str) -> Finding | None:
@@ -96,3 +98,15 @@ class Program(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    def respelled(self, findings: Sequence[Finding]) -> tuple[Finding, ...]:
+        """The findings with functions named as the student knows them."""
+
+        def respell(key: str, value: str | int) -> str | int:
+            if key not in ("function", "functions"):
+                return value
+            return ", ".join(self.spellings.get(name, name) for name in str(value).split(", "))
+
+        return tuple(
+            replace(each, params={k: respell(k, v) for k, v in each.params.items()}) for each in findings
+        )

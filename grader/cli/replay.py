@@ -59,7 +59,7 @@ def run(arguments: list[str], plugins: Plugins) -> int:
     for check in failed:
         print(
             f"\n{check.id}:",
-            *(line.text for line in explain(check.findings, words, with_output=False)),
+            *(line.text for line in explain(program.respelled(check.findings), words, with_output=False)),
             sep="\n",
         )
     if not program.prints:
@@ -81,14 +81,15 @@ class _Recorder(Program):
 
     def __init__(self, program: Program, case: Case) -> None:
         self._program, self._case = program, case
-        self.prints_answers = program.prints_answers
+        self.prints_answers, self.spellings = program.prints_answers, program.spellings
         self.prints: dict[str, str] = {}
 
     def run(self, calls: Sequence[Call], apart: bool = False) -> list[Outcome]:
         outcomes = self._program.run(calls, apart)
         for call, outcome in zip(calls, outcomes, strict=False):
             if call.case is self._case:
-                self.prints[f"{call.function}({', '.join(map(shown, call.args))})"] = outcome.output
+                written = f"{call.function}({', '.join(map(shown, call.args))})"
+                self.prints[self.spellings.get(call.function, written)] = outcome.output
         return outcomes
 
     def lacks(self, function: str) -> Finding | None:

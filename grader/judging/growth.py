@@ -20,6 +20,7 @@ _TOO_STEEP = 1.5
 _SURELY_STEEP = 1.7
 _BEYOND_NOISE_SECONDS = 0.05
 _SLOW_STEP_SECONDS = 50e-6
+_HOPELESS_SECONDS = 12  # a rung that is set to take this long would only run out of time
 _ROUNDS = 3
 
 
@@ -74,11 +75,16 @@ class _Ladder:
                 break
             seconds = max(step.attempts[0].outcome.seconds, 1e-6)
             self.least[index : index + 1] = [min([seconds, *self.least[index : index + 1]])]
+            if (
+                index + 1 >= _FEWEST_RUNGS
+                and self.least[index] ** 2 / self.least[index - 1] > _HOPELESS_SECONDS
+            ):
+                break
         return Trial(self._rungs[:height], attempts)
 
     def _climb_again(self, top: int) -> bool:
         self._examiner.program.restart()  # so that nothing remembered can shorten the second time
-        return self.climb(top + 1).ok
+        return self.climb(top + 1).ok and len(self.least) > top
 
     def _exponent(self, low: int, high: int, overhead: float = 0) -> float:
         times = [max(self.least[rung] - overhead, 1e-6) for rung in (low, high)]

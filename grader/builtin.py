@@ -7,6 +7,7 @@ from typing import Any
 from grader import hookimpl
 from grader.hookspecs import Command, Lab, Language, Report
 from grader.labs.wall_follower.lab import WallFollower
+from grader.languages.cpp.language import Cpp
 from grader.languages.python.language import Python
 
 
@@ -26,6 +27,7 @@ def grader_labs() -> list[Lab]:
 def grader_languages() -> list[Language]:
     return [
         Python(),
+        Cpp(),
     ]
 
 

@@ -43,6 +43,7 @@ class Child:
     ) -> None:
         self.home = Path(home)
         self.alive = True
+        self.before_emptying: Callable[[], None] | None = None  # to read what a stopped child had written
         self._process, self._files, self._release, self._cancel = process, files, release, cancel
         self._next_disk_check = time.monotonic() + 2 * _TICK
         deadline = time.monotonic() + _STALLED_SECONDS
@@ -110,6 +111,8 @@ class Child:
             return 0
         self.alive = False
         status = self._process.stop()
+        if self.before_emptying:
+            self.before_emptying()
         self._release()
         return status
 

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import signal
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
@@ -34,14 +35,19 @@ _ALLOWED_CALLS = """
     getpid getppid gettid getuid geteuid getgid getegid getrandom getrlimit uname sysinfo
     sched_yield sched_getaffinity set_robust_list set_tid_address rseq exit exit_group
 """.split()  # noqa: SIM905
+_LAUNCHING_CALLS = """
+    execve fork vfork clone wait4 arch_prctl statfs fstatfs fallocate close_range
+    seccomp landlock_create_ruleset landlock_restrict_self
+""".split()  # noqa: SIM905
+_PR_SET_PDEATHSIG = 1
 _CLONE_THREAD = 0x10000
 _PLAIN_FCNTLS = (0, 1, 2, 3, 1030)  # duplicate and read flags; F_SETOWN and F_SETFL could send signals
 _PLAIN_IOCTLS = (0x5401, 0x5413, 0x5450, 0x5451)  # is it a terminal, its size, close on exec
 
 
-def system_call_filter() -> Filter:
+def system_call_filter(launches: bool = False) -> Filter:
     calls = Filter(default=Action.ERRNO | errno.EPERM)
-    for name in _ALLOWED_CALLS:
+    for name in _ALLOWED_CALLS + (_LAUNCHING_CALLS if launches else []):
         with suppress(ValueError):  # arm64 lacks the old ones
             calls.allow(name)
     for name, flags in (("open", 1), ("openat", 2)):
@@ -56,7 +62,11 @@ def system_call_filter() -> Filter:
     for command in _PLAIN_IOCTLS:
         calls.allow("ioctl", args={1: command})
     calls.allow("prlimit64", args={0: 0, 2: 0})  # reading its own limits
-    calls.allow("clone", args=[(0, CmpOp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD)])
+    if launches:
+        calls.allow("prctl", args={0: _PR_SET_PDEATHSIG})
+        calls.allow("tgkill", args={2: int(signal.SIGABRT)})
+    else:
+        calls.allow("clone", args=[(0, CmpOp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD)])
     calls.errno("clone3", errno.ENOSYS)  # its flags cannot be inspected; libc then uses clone
     # Done here once, not in every child: compiling, and the binding's slow search for libc.
     if not (calls.program and seccompy.supported()):
@@ -69,7 +79,9 @@ def file_rules(policy: Policy, scratch: str) -> Ruleset:
     hidden = {os.path.realpath(path) for path in policy.hide}
     for root in {os.path.realpath(path) for path in policy.read if os.path.exists(path)}:
         for path, access in _grants(root, hidden - {root}):
-            rules.allow_path(path, access)
+            rules.allow_path(path, access | AccessFS.EXECUTE if policy.launches else access)
+    if policy.launches:
+        rules.allow_path("/proc/self", AccessFS.READ_FILE)  # a sanitizer reads its own memory map
     rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE)
     rules.allow_path(scratch, _SCRATCH)
     return rules

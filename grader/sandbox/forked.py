@@ -72,7 +72,7 @@ class ForkedProcess(Process):
                 fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
             os.set_blocking(descriptor, False)
         try:
-            self._pid = nursery.ask(their_in, their_out, their_noise)
+            self.pid = nursery.ask(their_in, their_out, their_noise)
         except GraderError:
             self._close_pipes()
             raise
@@ -107,14 +107,14 @@ class ForkedProcess(Process):
 
     def cpu_seconds(self) -> float:
         try:
-            return time.clock_gettime((~self._pid << 3) | 2)  # as clock_getcpuclockid makes it
+            return time.clock_gettime((~self.pid << 3) | 2)  # as clock_getcpuclockid makes it
         except OSError:
             raise GraderError("the sandbox was killed") from None
 
     def _status(self, field: int) -> bytes:
         """A field of /proc/PID/stat, counted from the one after the name."""
         try:
-            with open(f"/proc/{self._pid}/stat", "rb", buffering=0) as status:
+            with open(f"/proc/{self.pid}/stat", "rb", buffering=0) as status:
                 return status.read(4096).rpartition(b")")[2].split()[field]
         except OSError:
             raise GraderError("the sandbox was killed") from None
@@ -127,7 +127,7 @@ class ForkedProcess(Process):
 
     def show_stack(self) -> None:
         with suppress(ProcessLookupError):
-            os.kill(self._pid, signal.SIGABRT)
+            os.kill(self.pid, signal.SIGABRT)
         started = self.cpu_seconds()
         for _ in range(200):
             if self.ended or self.cpu_seconds() - started > 0.05:

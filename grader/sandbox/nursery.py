@@ -8,6 +8,7 @@ import resource
 import signal
 import socket
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NoReturn
 
 import msgspec
@@ -17,6 +18,8 @@ from grader.sandbox.frames import BELL, frame
 from grader.sandbox.policy import MAX_FILE_BYTES, Policy
 
 _PR_SET_PDEATHSIG = 1
+_LAUNCHED_STACK_BYTES = 64 << 20
+_LAUNCHED_CPU_SECONDS = 120  # ends a compiler that has outlived a killed nursery
 
 
 def main() -> None:
@@ -41,6 +44,8 @@ def main() -> None:
                 judge.recv(1)  # the order to stop, or the judge's own end
             finally:
                 os.kill(child, signal.SIGKILL)
+                with suppress(ProcessLookupError):  # only a child that launches leads a group
+                    os.killpg(child, signal.SIGKILL)
                 status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
             judge.send(b"%d" % status)
     except ConnectionError:
@@ -55,9 +60,12 @@ def _guards(policy: Policy, home: str, confined: bool, user: int | None) -> list
     with open("/proc/self/statm") as usage:
         address_space = int(usage.read().split()[0]) * resource.getpagesize() + (policy.memory_mb << 20)
 
+    # A sanitizer reserves terabytes, so what is launched is held to its resident size alone.
+    launched = [(resource.RLIMIT_STACK, _LAUNCHED_STACK_BYTES), (resource.RLIMIT_CPU, _LAUNCHED_CPU_SECONDS)]
+
     def limit() -> None:
         for kind, most in (
-            (resource.RLIMIT_AS, address_space),
+            *(launched if policy.launches else [(resource.RLIMIT_AS, address_space)]),
             (resource.RLIMIT_FSIZE, MAX_FILE_BYTES),
             (resource.RLIMIT_CORE, 0),
             (resource.RLIMIT_NOFILE, 256),
@@ -78,11 +86,21 @@ def _guards(policy: Policy, home: str, confined: bool, user: int | None) -> list
         change_user,
         lambda: prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL)),  # a change of user would clear it
     ]
-    if confined:
+
+    def restrict_anew() -> None:
+        """These rules name the child's own entry in /proc, so they cannot be made beforehand."""
+        rules = confine.file_rules(policy, home)
+        rules.restrict()
+        rules.close()
+
+    if policy.launches:
+        guards[:0] = [os.setsid]
+        guards += [restrict_anew] * confined
+    elif confined:
         rules = confine.file_rules(policy, home)
         guards += [rules.restrict, rules.close]  # an open ruleset could be widened for the next child
     if confined or user is not None:
-        guards.append(confine.system_call_filter().load)
+        guards.append(confine.system_call_filter(policy.launches).load)
     return guards
 
 

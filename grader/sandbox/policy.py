@@ -20,3 +20,6 @@ class Policy(Struct, frozen=True):
     read: tuple[str, ...] = ()
     hide: tuple[str, ...] = ()  # exceptions below the folders in `read`
     memory_mb: int = 512
+    # The child is trusted, and starts programs found under `read`, whose use is counted as its own.
+    # Before one of those runs a student's code, it must give up that right.
+    launches: bool = False

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 from grader.program import Files
 from grader.sandbox import scratch
 from grader.sandbox.child import Cancelled, Child
+from grader.sandbox.family import Family
 from grader.sandbox.policy import Policy
 from grader.sandbox.process import Process
 
@@ -79,6 +80,9 @@ class Sandbox:
             from grader.sandbox.spawned import SpawnedProcess
 
             process = SpawnedProcess(policy, home)
+
+        if policy.launches:
+            process = Family(process)
 
         def release() -> None:
             try:

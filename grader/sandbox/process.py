@@ -9,6 +9,7 @@ KEPT_NOISE = 1 << 16
 
 
 class Process(ABC):
+    pid: int
     clock_step = 0.0  # the grain of `cpu_seconds`
 
     def __init__(self) -> None:

@@ -44,9 +44,9 @@ def is_overfull(folder: str, given: Mapping[str, bytes]) -> bool:
     return False
 
 
-def empty(folder: str) -> None:
+def empty(folder: str, keep: str = "") -> None:
     """Delete all below `folder`. Subfolders are moved to the top first, so depth is no obstacle."""
-    while entries := list(os.scandir(folder)):
+    while entries := [entry for entry in os.scandir(folder) if entry.name != keep]:
         for entry in entries:
             if not entry.is_dir(follow_symlinks=False):
                 os.unlink(entry.path)

@@ -33,7 +33,8 @@ class SpawnedProcess(Process):
             start_new_session=sys.platform != "win32",
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
-        self._usage = psutil.Process(self._popen.pid)
+        self.pid = self._popen.pid
+        self._usage = psutil.Process(self.pid)
         self._cpu = 0.0
         self._outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         # Windows cannot poll pipes, so threads feed one queue. Its bound holds back a flood.

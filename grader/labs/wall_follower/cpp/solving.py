@@ -1,0 +1,225 @@
+"""One run of SolveMaze for each maze, which answers for the walk, the route and the use of memory."""
+
+from collections.abc import Collection, Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.labs.wall_follower.cpp.interface import MAZE_FILE
+from grader.labs.wall_follower.cpp.reading import USUAL, Style, learn
+from grader.labs.wall_follower.cpp.samples import SAMPLES
+from grader.labs.wall_follower.loading import maze_text
+from grader.labs.wall_follower.paths import is_legal, is_ordinary, without_repeats
+from grader.languages.cpp.printed import plain
+from grader.languages.cpp.running import Job, Run, Runner
+from grader.languages.cpp.sanitizer import Report
+from grader.model import Finding, Verdict
+from grader.program import Case, Outcome
+
+_SHOWN_OUTPUT = 2000
+_SLOW_CRASH_SECONDS = 0.05
+
+
+class Way(Struct, frozen=True):
+    """How a program is started on a maze."""
+
+    keys: str | None = None  # typed to the student's own main; without, LoadMaze and SolveMaze are called
+    layout: str = "spaced.txt"
+    sets_sizes: bool = False  # after a LoadMaze that gets them wrong
+
+
+class _Solved(Struct, frozen=True):
+    case: Case
+    run: Run  # with only the start of its output
+    first: list[int]
+    last: list[int]
+
+
+def size_steps(case: Case) -> list[tuple[str | int, ...]]:
+    return [("set_width", "-", case.grid.width), ("set_height", "-", case.grid.height)]
+
+
+class Solver:
+    def __init__(self, runner: Runner, steps: Collection[str]) -> None:
+        self.runner, self._steps = runner, steps
+        self._solved: dict[str, _Solved] = {}
+        self._usual_faults: set[tuple[str, ...]] = set()  # those that show on ordinary mazes too
+        self.unreadable: Finding | None = None
+        self.way, style, samples = self._best_way()
+        self.understood = style is not None or any(run.fault for run in samples)
+        self.style = style or USUAL
+        if not self.understood and not any(
+            len(self._read(run, case)[0]) > 2 for run, case in zip(samples, SAMPLES, strict=True)
+        ):
+            # Words that are the same for every maze cannot be a path in any notation.
+            words = {"".join(filter(lambda c: not c.isdigit(), run.output)) for run in samples}
+            silent = len(words) == 1
+            self.unreadable = (
+                Finding("prints-no-path")
+                if silent
+                else Finding("output-not-understood", verdict=Verdict.NOT_CHECKED)
+            )
+
+    def _ways(self) -> Iterator[Way]:
+        direct = {"load_maze", "solve_maze"} <= set(self._steps)
+        yield from [Way()] * direct
+        yield from [Way(f"{MAZE_FILE}\n"), Way("1\n")] * ("main" in self._steps)
+        yield from [Way(layout="packed.txt"), Way(sets_sizes=True)] * direct
+
+    def _best_way(self) -> tuple[Way, Style | None, list[Run]]:
+        """The first that gives the route; failing that, the first that gets furthest."""
+        best: tuple[tuple[int, int], Way, Style | None, list[Run]] | None = None
+        for way in self._ways():
+            if best and best[0][1] == len(SAMPLES) and way.keys is None:
+                break  # the maze is loaded well enough
+            if best and way.sets_sizes and self._reads_sizes():
+                break
+            runs: list[Run] = []
+            for case in SAMPLES:
+                hung = runs and runs[0].fault and runs[0].fault.verdict is not Verdict.CRASHED
+                runs.append(runs[0] if hung else self._run(way, case))
+            style = learn(
+                [
+                    (plain(run.output), case)
+                    for run, case in zip(runs, SAMPLES, strict=True)
+                    if not _hangs(run)
+                ]
+            )
+            routes = walks = 0
+            for run, case in zip(runs, SAMPLES, strict=True):
+                if style and not _hangs(run):
+                    first, last = style.read(plain(run.output), case)
+                    routes += last == case.key["route"]
+                    walks += is_legal(without_repeats(first), case)
+            if not best or (routes, walks) > best[0]:
+                best = (routes, walks), way, style, runs
+            if routes == len(SAMPLES):
+                break
+        assert best
+        return best[1:]
+
+    def _reads_sizes(self) -> bool:
+        grid = SAMPLES[0].grid
+        job = Job(
+            [("load_maze", MAZE_FILE), ("get_width",), ("get_height",)], {MAZE_FILE: maze_text(grid).encode()}
+        )
+        return self.runner.run(job).answers[1:] == [[grid.width], [grid.height]]
+
+    def _run(self, way: Way, case: Case) -> Run:
+        direct = [("load_maze", MAZE_FILE), *size_steps(case) * way.sets_sizes, ("solve_maze",)]
+        job = Job(
+            direct if way.keys is None else [("main", MAZE_FILE)],
+            {MAZE_FILE: maze_text(case.grid, way.layout).encode()},
+            way.keys or "",
+            case.size + len(case.grid.cells) // 50,
+            case.grid.width,
+            halt_on_overflow=self.halts_on(case),
+        )
+        return self.runner.run(job)
+
+    def halts_on(self, case: Case) -> bool:
+        """Beyond ordinary mazes an overflow fails the case, so there is no need to see what it leads to."""
+        return not is_ordinary(case) and not any(fault[0] == "overflow" for fault in self._usual_faults)
+
+    def _read(self, run: Run, case: Case) -> tuple[list[int], list[int]]:
+        return ([], []) if _hangs(run) else self.style.read(plain(run.output), case)
+
+    def solves_directly(self, case: Case, layout: str) -> bool:
+        first, _ = self._read(self._run(Way(layout=layout), case), case)
+        return is_legal(without_repeats(first), case)
+
+    def _solve(self, case: Case) -> _Solved:
+        if case.id not in self._solved:
+            run = self._run(self.way, case)
+            first, last = self._read(run, case)
+            self._solved[case.id] = _Solved(
+                case, replace(run, output=run.output[:_SHOWN_OUTPUT]), first, last
+            )
+            if is_ordinary(case):
+                self._usual_faults.update(map(_identity, run.misuses))
+                if run.fault and last == case.key["route"]:
+                    self._usual_faults.add((run.fault.label,))
+        return self._solved[case.id]
+
+    def forget_timings(self) -> None:
+        timed = ("ladder", "reserve")
+        self._solved = {
+            name: s for name, s in self._solved.items() if s.case.group not in timed or s.run.fault
+        }
+
+    def size_fault(self, run: Run, case: Case) -> Finding | None:
+        """An overflow that ordinary mazes do not show."""
+        overflows = (
+            r for r in run.misuses if r.label == "overflow" and _identity(r) not in self._usual_faults
+        )
+        overflow = None if is_ordinary(case) else next(overflows, None)
+        return self.runner.finding(overflow, Verdict.CRASHED) if overflow else None
+
+    def outcome(self, case: Case, wants_route: bool) -> Outcome:
+        solved = self._solve(case)
+        run, route = solved.run, case.key["route"]
+        path = solved.last if wants_route else solved.first
+        fault = run.fault
+        if fault and fault.verdict is Verdict.CRASHED:
+            # A crash after the answer was printed takes nothing from it.
+            printed = path == route or (not wants_route and path[-1:] == route[-1:])
+            if printed and (is_ordinary(case) or (fault.label,) in self._usual_faults):
+                fault = None
+        fault = fault or self.size_fault(run, case)
+        if not fault and (self.unreadable or not path):
+            fault = self.unreadable or Finding("prints-no-path")
+        fatal = bool(fault) and (
+            fault is self.unreadable or _hangs(run) or bool(run.fault and run.seconds > _SLOW_CRASH_SECONDS)
+        )
+        return Outcome(None if fault else path, fault, run.output, "list", run.seconds, fatal)
+
+    def memory_fault(self, cases: Collection[Case]) -> Finding | None:
+        """From these mazes and all that were run before, the smallest first."""
+        for case in cases:
+            self._solve(case)
+        by_size = sorted(self._solved.values(), key=lambda s: (s.case.private, len(s.case.grid.cells)))
+        for find in (self._misuse, self._leak):
+            for solved in by_size:
+                if finding := find(solved):
+                    return replace(finding, case=solved.case.id, private=solved.case.private)
+        return None
+
+    def _misuse(self, solved: _Solved) -> Finding | None:
+        run, ordinary = solved.run, is_ordinary(solved.case)
+        # What follows an overflow on a large maze is that overflow's doing.
+        if not ordinary and any(report.label == "overflow" for report in run.misuses):
+            return None
+        if run.misuses:
+            return self.runner.finding(run.misuses[0])
+        if (
+            ordinary
+            and run.fault
+            and solved.last == solved.case.key["route"]
+            and run.fault.label != "compile-error"
+        ):
+            return replace(run.fault, params={"function": "SolveMaze"} | run.fault.params)
+        return None
+
+    def _leak(self, solved: _Solved) -> Finding | None:
+        leaks = self._own_leaks(solved.run)
+        if leaks and self.way.keys is None and "main" in self._steps:
+            # The student's main may do the freeing.
+            run = self._run(replace(self.way, keys=f"{MAZE_FILE}\n"), solved.case)
+            if self._read(run, solved.case)[1] == solved.last:
+                if run.misuses:
+                    return self.runner.finding(run.misuses[0])
+                leaks = self._own_leaks(run)
+        return leaks[0] if leaks else None
+
+    def _own_leaks(self, run: Run) -> list[Finding]:
+        """Not what a container holds: exit() leaves that behind, and a leaked container is told by itself."""
+        findings = [self.runner.finding(leak) for leak in run.leaks]
+        return [finding for finding in findings if finding.place or not self.runner.finds_lines]
+
+
+def _hangs(run: Run) -> bool:
+    return bool(run.fault and run.fault.verdict is not Verdict.CRASHED)
+
+
+def _identity(report: Report) -> tuple[str, ...]:
+    return report.label, *report.frames[:1]

@@ -1,0 +1,1 @@
+"""C++ submissions: choosing the files, building them confined, and running them through a small driver."""

@@ -1,0 +1,11 @@
+// Precompiled. Each further header would slow every build, and take more names from students' globals.
+#define GRADER_PRECOMPILED
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <iostream>
+#include <string>
+#include <vector>
+
+#include "driver.h"

@@ -180,7 +180,7 @@ def is_alive(process):
         return False
 
 
-@pytest.mark.parametrize("victim", ["_pid", "_nursery"])
+@pytest.mark.parametrize("victim", ["pid", "_nursery"])
 def test_a_worker_that_is_killed_costs_the_student_nothing(grade, monkeypatch, victim):
     from grader.sandbox.forked import ForkedProcess
 
@@ -189,7 +189,7 @@ def test_a_worker_that_is_killed_costs_the_student_nothing(grade, monkeypatch, v
     def kill_once(process, data):
         sent.append(data)
         if len(sent) == 9:
-            os.kill(process._pid if victim == "_pid" else process._nursery._process.pid, signal.SIGKILL)
+            os.kill(process.pid if victim == "pid" else process._nursery._process.pid, signal.SIGKILL)
         send(process, data)
 
     grade(RIGHT)

@@ -10,6 +10,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.maze.picture import crop
 from grader.model import Finding, Tally, Verdict
 from grader.program import Call, Case, Outcome, Program
 from grader.text import clean
@@ -74,7 +75,7 @@ class Trial:
         if not self.failed:
             return [self.absent] if self.absent else []
         worst = min(self.failed, key=lambda a: (not _is_graded(a), a.case.private, len(a.case.grid.cells)))
-        evidence = worst.outcome.fault or difference(worst)
+        evidence = self._in_context(worst.outcome.fault, worst) if worst.outcome.fault else difference(worst)
         function = {"function": worst.call.function}
         evidence = replace(
             evidence,
@@ -89,6 +90,14 @@ class Trial:
             if explains(self):
                 return [Finding(label, dict(function), evidence.verdict), evidence]
         return [evidence]
+
+    def _in_context(self, fault: Finding, attempt: Attempt) -> Finding:
+        """With the input that set the fault off, unless any input would have."""
+        if len(self.failed) == len(self.calls) or fault.picture or not fault.verdict.graded:
+            return fault
+        if all(isinstance(argument, int) for argument in attempt.call.args):
+            return replace(fault, params=fault.params | {"arguments": ", ".join(map(str, attempt.call.args))})
+        return replace(fault, picture=crop(attempt.case.grid))
 
 
 def case_of(call: Call) -> Case:

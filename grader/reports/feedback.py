@@ -48,6 +48,8 @@ def explain(
         if place := finding.place:
             yield Line("detail", words.say("at-line", file=place.file, line=place.line))
             yield Line("code", f"    {place.code}")
+        if "arguments" in finding.params:
+            yield Line("detail", words.say("the-call", **finding.params))
         if finding.picture:
             yield from _mazes(finding.picture, words)
         if finding.output and with_output:

@@ -109,9 +109,9 @@ def _groups(result: Result, reference: Result | None, words: Catalogue) -> Table
 def _tally(tally: Tally | None, words: Catalogue) -> Text:
     if not tally or not tally.run:
         return Text(words.say("not-run") if tally else "", "dim")
-    good = tally.passed == tally.run
-    count = f" {tally.passed}/{tally.total}" if tally.total > 1 else ""
-    return Text(words.say("right" if good else "not-right") + count, "green" if good else "red")
+    wrong = tally.run - tally.passed
+    label = ("not-right" if wrong else "right") + ("-on" if tally.total > 1 else "")
+    return Text(words.say(label, wrong=wrong, run=tally.run), "red" if wrong else "green")
 
 
 def _time(tallies: list[Tally]) -> str:

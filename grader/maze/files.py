@@ -12,7 +12,6 @@ _ROWS_FIRST = "the rows and then the columns"
 _SEPARATORS = ",;|"
 _BLANKS = "blanks seem to stand for open cells, but here they mean nothing; write open cells as '.'"
 _FROM_DIGITS = str.maketrans("10", WALL + OPEN)
-_TO_DIGITS = str.maketrans(WALL + OPEN, "10")
 
 
 def read_walled(path: Path) -> Grid:
@@ -107,7 +106,7 @@ def parse_digits(file: MazeText) -> Grid:
                 raise file.error(
                     number, f"this may be a title or the top row; put {_ROWS_FIRST} above the maze"
                 )
-    return from_digits(width, height, _joined(rows))
+    return Grid(width, height, _joined(rows).translate(_FROM_DIGITS))
 
 
 def _is_digit_header(file: MazeText, header: Header) -> bool:
@@ -141,14 +140,6 @@ def _digit_rows(file: MazeText, lines: Sequence[Line]) -> list[Line]:
             )
     rows = [Line(number, re.sub("[;|]", ",", text)) for number, text in pieces if re.search("[01]", text)]
     return file.separated(rows, ",") if rows else []
-
-
-def from_digits(width: int, height: int, digits: str) -> Grid:
-    return Grid(width, height, digits.translate(_FROM_DIGITS))
-
-
-def digit_lines(grid: Grid) -> list[str]:
-    return [" ".join(row.translate(_TO_DIGITS)) for row in grid.rows()]
 
 
 def _joined(rows: Sequence[Line]) -> str:

@@ -1,0 +1,75 @@
+"""The order of the checks. Every route is asked for before any is handed to render or save_path."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from grader.hookspecs import Judgement
+from grader.judging.trial import Examiner, Trial, Verify
+from grader.labs.eight_way import diagnoses, generated, outputs, routes, solvers
+from grader.model import CheckResult, Finding
+from grader.program import Call, Case, Program
+
+
+def judge(program: Program, cases: Sequence[Case]) -> Judgement:
+    mazes = [case for case in cases if case.group != "generate"]
+    tried = [solvers.try_solver(program, function, mazes) for function in solvers.SOLVERS]
+    sizes = [case for case in cases if case.group == "generate"]
+    checks = [
+        _generate_check(program, sizes, has_slow_solver=any(solver.slow.failed for solver in tried)),
+        *(solver.check() for solver in tried),
+        solvers.dead_maze_check(tried),
+        *_output_checks(program, [case for case in mazes if "route" in case.key]),
+        solvers.run_time_check(tried),
+    ]
+    tallies = [tally for solver in tried for tally in (solver.live + solver.dead).tallies(solver.function)]
+    timings = [timing for solver in tried if solver.growth for timing in solver.growth.timings]
+    return Judgement(checks, tallies, timings)
+
+
+def replay(program: Program, case: Case) -> Judgement:
+    if case.group == "generate":
+        return Judgement([_generate_check(program, [case], has_slow_solver=False)])
+    checks = []
+    for function in solvers.SOLVERS:
+        trial = Examiner(program).trial(solvers.calls(function, [case]), routes.is_right)
+        # One maze is too little to tell a cause by, except a wall on an end.
+        causes = diagnoses.DEAD if routes.is_dead(case) else {}
+        checks.append(CheckResult.of(function, *trial.findings(routes.difference, causes)))
+    return Judgement([*checks, *_output_checks(program, [case] * ("route" in case.key))])
+
+
+def _generate_check(program: Program, cases: Sequence[Case], has_slow_solver: bool) -> CheckResult:
+    examiner = Examiner(program)
+    calls = [call for case in sorted(cases, key=lambda case: case.size) for call in generated.calls(case)]
+    trial = examiner.trial(calls, generated.is_maze)
+    if has_slow_solver and all(map(solvers.is_slowness, trial.failed)):
+        # A generator may well test its mazes with that solver, whose slowness costs only run_time.
+        passed = Trial(calls, [attempt for attempt in trial.attempts if attempt.passed])
+        trial = trial if _sameness(passed) else passed
+    findings = trial.findings(generated.difference, generated.DIAGNOSES)
+    return CheckResult.of("generate", *findings or [examiner.carried_over or _sameness(trial)])
+
+
+def _sameness(trial: Trial) -> Finding | None:
+    return generated.sameness([grid for a in trial.attempts if (grid := generated.as_grid(a.value))])
+
+
+def _output_checks(program: Program, cases: Sequence[Case]) -> list[CheckResult]:
+    pictures = [call for case in cases for call in outputs.render_calls(case)]
+    live = [case for case in cases if case.key["route"]]
+    files = [outputs.save_call(case) for case in live]
+    files += [outputs.save_call(case, over_old_file=True) for case in live[:1]]
+    drawn, drawn_before = _try_with_route(program, pictures, outputs.is_picture)
+    saved, saved_before = _try_with_route(program, files, outputs.is_saved)
+    return [
+        CheckResult.of("render", *drawn.findings(outputs.picture_difference, outputs.PICTURE) or [drawn_before]),
+        CheckResult.of("save_path", *saved.findings(outputs.file_difference, outputs.FILE) or [saved_before]),
+    ]
+
+
+def _try_with_route(program: Program, calls: Sequence[Call], verify: Verify) -> tuple[Trial, Finding | None]:
+    """Cells come as tuples, or as lists to code that is written for those. Also what was carried over."""
+    examiner = Examiner(program)
+    trial, _ = examiner.either(calls, lambda call: replace(call, tuples=()), verify)
+    return trial, examiner.carried_over

@@ -6,6 +6,7 @@ from typing import Any
 
 from grader import hookimpl
 from grader.hookspecs import Command, Lab, Language, Report
+from grader.labs.eight_way.lab import EightWay
 from grader.labs.wall_follower.lab import WallFollower
 from grader.languages.cpp.language import Cpp
 from grader.languages.python.language import Python
@@ -20,6 +21,7 @@ def _late(name: str) -> Callable[..., Any]:
 def grader_labs() -> list[Lab]:
     return [
         WallFollower(),
+        EightWay(),
     ]
 
 
@@ -57,4 +59,7 @@ def grader_reports() -> list[Report]:
 def grader_commands() -> list[Command]:
     return [
         Command("replay", "run one case again and show what the code prints", _late("grader.cli.replay:run")),
+        Command("solve", "solve a maze file and draw the route", _late("grader.cli.solve:run")),
+        Command("generate", "write seeded maze files", _late("grader.cli.generate:run")),
+        Command("menu", "the eight-way lab's console program", _late("grader.labs.eight_way.menu:run")),
     ]

@@ -11,7 +11,7 @@ from grader.text import decode
 
 MOST_CELLS = 2001 * 2001
 _MOST_BYTES = 40 << 20
-_MOST_LINES = 500_000
+MOST_LINES = 500_000
 _CONTROL = re.compile("[\0-\x08\x0e-\x1f\x7f]")
 _INVISIBLE = re.compile("[\ufeff\u200b]|\x1a\\Z")  # byte order marks, and the DOS end of file
 _EMPTY = re.compile(r"[\s,;|\"]*")
@@ -41,8 +41,8 @@ class MazeText:
         if control := _CONTROL.search(text):
             number = text.count("\n", 0, control.start()) + 1
             raise self.error(number, f"the character {control[0]!r} does not belong in a text file")
-        if text.count("\n") > _MOST_LINES:
-            raise InputError(f"{name}: has more than {_MOST_LINES:,} lines, the limit for a maze file")
+        if text.count("\n") > MOST_LINES:
+            raise InputError(f"{name}: has more than {MOST_LINES:,} lines, the limit for a maze file")
         numbered = enumerate(text.split("\n"), 1)
         lines = [Line(number, line) for number, line in numbered if not _EMPTY.fullmatch(line)]
         if not lines:

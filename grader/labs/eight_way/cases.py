@@ -107,7 +107,9 @@ def seeded_cases(seed: int) -> Iterator[Case]:
         "random": [_scatter(size, 45, dice, _is_gentle, _has_detour) for size in _RANDOM_SIZES],
         # Even a search in four directions solves these, and so may earn dead_maze.
         "corridors": [_corridors(side, dice) for side in (5, 7)],
-        "dead": [_scatter(size, 50, dice, _is_gentle, lambda grid: not is_live(grid)) for size in _DEAD_SIZES],
+        "dead": [
+            _scatter(size, 50, dice, _is_gentle, lambda grid: not is_live(grid)) for size in _DEAD_SIZES
+        ],
         "medium": [_scatter(size, 35, dice, _has_detour) for size in _MEDIUM_SIZES],
         "large": [
             cut(live_maze("scatter", 23, 30, dice), dice),

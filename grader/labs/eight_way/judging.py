@@ -63,7 +63,9 @@ def _output_checks(program: Program, cases: Sequence[Case]) -> list[CheckResult]
     drawn, drawn_before = _try_with_route(program, pictures, outputs.is_picture)
     saved, saved_before = _try_with_route(program, files, outputs.is_saved)
     return [
-        CheckResult.of("render", *drawn.findings(outputs.picture_difference, outputs.PICTURE) or [drawn_before]),
+        CheckResult.of(
+            "render", *drawn.findings(outputs.picture_difference, outputs.PICTURE) or [drawn_before]
+        ),
         CheckResult.of("save_path", *saved.findings(outputs.file_difference, outputs.FILE) or [saved_before]),
     ]
 

@@ -25,7 +25,9 @@ _MEANINGS = {"■": "#", "□": ".", "☆": "*"}
 def render_calls(case: Case) -> list[Call]:
     """With a route that is not the shortest, so that it must be the one given; and with none."""
     routes = [route for route in (case.key["route"],) if route] + [None]
-    return [Call("render", (as_lists(case.grid), route), case, tuples=(1,) if route else ()) for route in routes]
+    return [
+        Call("render", (as_lists(case.grid), route), case, tuples=(1,) if route else ()) for route in routes
+    ]
 
 
 def save_call(case: Case, over_old_file: bool = False) -> Call:
@@ -79,7 +81,11 @@ def picture_difference(attempt: Attempt) -> Finding:
         label = "picture-misses-route"
     else:
         label = "picture-misses-open" if grid.is_open(row, column) else "picture-misses-wall"
-    params = {"cell": cell_text((row, column)), "given": clean(rows[row][column]), "line": clean(rows[row], 60)}
+    params = {
+        "cell": cell_text((row, column)),
+        "given": clean(rows[row][column]),
+        "line": clean(rows[row], 60),
+    }
     return Finding(label, dict(params))
 
 
@@ -119,7 +125,8 @@ PICTURE: Mapping[str, Diagnosis] = {
     "picture-on-one-line": every_failure(_is_one_line),
     "other-symbols": every_failure(_uses_other_symbols),
     "fails-without-a-route": lambda trial: (
-        not trial.cut_short and all(attempt.passed == bool(attempt.call.args[1]) for attempt in trial.attempts)
+        not trial.cut_short
+        and all(attempt.passed == bool(attempt.call.args[1]) for attempt in trial.attempts)
     ),
     "square-grids-only": fails_only(lambda case: case.grid.width != case.grid.height),
 }

@@ -51,7 +51,8 @@ def try_solver(program: Program, function: str, cases: Sequence[Case]) -> Solver
     gentle = calls(function, (case for case in cases if case.key["gentle"] and case.group != "ladder"))
     live = examiner.trial([call for call in gentle if not _is_dead(call)], routes.is_right)
     ordinary = [
-        attempt.passed or (not attempt.outcome.fault and diagnoses.is_right_but_for_a_slip(attempt.call, attempt.value))
+        attempt.passed
+        or (not attempt.outcome.fault and diagnoses.is_right_but_for_a_slip(attempt.call, attempt.value))
         for attempt in live.attempts
         if attempt.case.group in _ORDINARY
     ]

@@ -1,11 +1,11 @@
 """The order of the checks. Every route is asked for before any is handed to render or save_path."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from grader.hookspecs import Judgement
-from grader.judging.trial import Examiner, Trial, Verify
+from grader.judging.trial import Attempt, Diagnosis, Examiner, Trial, Verify
 from grader.labs.eight_way import diagnoses, generated, outputs, routes, solvers
 from grader.model import CheckResult, Finding
 from grader.program import Call, Case, Program
@@ -48,7 +48,9 @@ def _generate_check(program: Program, cases: Sequence[Case], has_slow_solver: bo
         passed = Trial(calls, [attempt for attempt in trial.attempts if attempt.passed])
         trial = trial if _sameness(passed) else passed
     findings = trial.findings(generated.difference, generated.DIAGNOSES)
-    return CheckResult.of("generate", *findings or [examiner.carried_over or _sameness(trial)])
+    return CheckResult.of(
+        "generate", *findings, None if findings else examiner.carried_over or _sameness(trial)
+    )
 
 
 def _sameness(trial: Trial) -> Finding | None:
@@ -60,18 +62,24 @@ def _output_checks(program: Program, cases: Sequence[Case]) -> list[CheckResult]
     live = [case for case in cases if case.key["route"]]
     files = [outputs.save_call(case) for case in live]
     files += [outputs.save_call(case, over_old_file=True) for case in live[:1]]
-    drawn, drawn_before = _try_with_route(program, pictures, outputs.is_picture)
-    saved, saved_before = _try_with_route(program, files, outputs.is_saved)
     return [
-        CheckResult.of(
-            "render", *drawn.findings(outputs.picture_difference, outputs.PICTURE) or [drawn_before]
+        _output_check(
+            "render", program, pictures, outputs.is_picture, outputs.picture_difference, outputs.PICTURE
         ),
-        CheckResult.of("save_path", *saved.findings(outputs.file_difference, outputs.FILE) or [saved_before]),
+        _output_check("save_path", program, files, outputs.is_saved, outputs.file_difference, outputs.FILE),
     ]
 
 
-def _try_with_route(program: Program, calls: Sequence[Call], verify: Verify) -> tuple[Trial, Finding | None]:
-    """Cells come as tuples, or as lists to code that is written for those. Also what was carried over."""
+def _output_check(
+    check: str,
+    program: Program,
+    calls: Sequence[Call],
+    verify: Verify,
+    difference: Callable[[Attempt], Finding],
+    causes: Mapping[str, Diagnosis],
+) -> CheckResult:
+    """A route's cells come as tuples, or as lists to code that is written for those."""
     examiner = Examiner(program)
     trial, _ = examiner.either(calls, lambda call: replace(call, tuples=()), verify)
-    return trial, examiner.carried_over
+    findings = trial.findings(difference, causes)
+    return CheckResult.of(check, *findings, None if findings else examiner.carried_over)

@@ -34,7 +34,7 @@ class Solver(Struct):
 
     def check(self) -> CheckResult:
         findings = self.live.findings(routes.difference, diagnoses.LIVE)
-        return CheckResult.of(self.function, *findings or [self.carried_over])
+        return CheckResult.of(self.function, *findings, None if findings else self.carried_over)
 
 
 def calls(function: str, cases: Iterable[Case]) -> list[Call]:
@@ -136,7 +136,7 @@ def run_time_check(solvers: Sequence[Solver]) -> CheckResult:
             # Cost that merely grows too fast gets through the open mazes, and stops on the ladder.
             explodes = {"search-explodes": lambda trial: trial.failed[0].case.group != "ladder"}
             return CheckResult.of("run_time", *solver.slow.findings(routes.difference, explodes))
-    return CheckResult.of("run_time", shortest.growth and shortest.growth.finding)
+    return CheckResult.of("run_time", shortest.growth.finding if shortest.growth else None)
 
 
 def _needs(label: str, solvers: Sequence[Solver]) -> Finding:

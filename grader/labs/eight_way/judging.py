@@ -80,6 +80,6 @@ def _output_check(
 ) -> CheckResult:
     """A route's cells come as tuples, or as lists to code that is written for those."""
     examiner = Examiner(program)
-    trial, _ = examiner.either(calls, lambda call: replace(call, tuples=()), verify)
+    trial, _ = examiner.either(calls, lambda call: replace(call), verify)
     findings = trial.findings(difference, causes)
     return CheckResult.of(check, *findings, None if findings else examiner.carried_over)

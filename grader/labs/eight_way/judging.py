@@ -1,12 +1,12 @@
 """The order of the checks. Every route is asked for before any is handed to render or save_path."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from grader.hookspecs import Judgement
-from grader.judging.trial import Attempt, Diagnosis, Examiner, Trial, Verify
-from grader.labs.eight_way import diagnoses, generated, outputs, routes, solvers
+from grader.judging.trial import Examiner, Trial, Verify
+from grader.labs.eight_way import diagnoses, generated, outputs, printed, routes, solvers
 from grader.model import CheckResult, Finding
 from grader.program import Call, Case, Program
 
@@ -62,24 +62,19 @@ def _output_checks(program: Program, cases: Sequence[Case]) -> list[CheckResult]
     live = [case for case in cases if case.key["route"]]
     files = [outputs.save_call(case) for case in live]
     files += [outputs.save_call(case, over_old_file=True) for case in live[:1]]
+    if program.prints_answers:
+        drawn, saved = printed.try_pictures(program, pictures), printed.try_files(program, files)
+    else:
+        drawn = _try_with_routes(program, pictures, outputs.is_picture)
+        saved = _try_with_routes(program, files, outputs.is_saved)
     return [
-        _output_check(
-            "render", program, pictures, outputs.is_picture, outputs.picture_difference, outputs.PICTURE
-        ),
-        _output_check("save_path", program, files, outputs.is_saved, outputs.file_difference, outputs.FILE),
+        CheckResult.of("render", *drawn.findings(outputs.picture_difference, outputs.PICTURE)),
+        CheckResult.of("save_path", *saved.findings(outputs.file_difference, outputs.FILE)),
     ]
 
 
-def _output_check(
-    check: str,
-    program: Program,
-    calls: Sequence[Call],
-    verify: Verify,
-    difference: Callable[[Attempt], Finding],
-    causes: Mapping[str, Diagnosis],
-) -> CheckResult:
+def _try_with_routes(program: Program, calls: Sequence[Call], verify: Verify) -> Trial:
     """A route's cells come as tuples, or as lists to code that is written for those."""
     examiner = Examiner(program)
     trial, _ = examiner.either(calls, lambda call: replace(call), verify)
-    findings = trial.findings(difference, causes)
-    return CheckResult.of(check, *findings, None if findings else examiner.carried_over)
+    return Trial(trial.calls, trial.attempts, trial.absent or examiner.carried_over)

@@ -25,9 +25,7 @@ _MEANINGS = {"■": "#", "□": ".", "☆": "*"}
 def render_calls(case: Case) -> list[Call]:
     """With a route that is not the shortest, so that it must be the one given; and with none."""
     routes = [route for route in (case.key["route"],) if route] + [None]
-    return [
-        Call("render", (as_lists(case.grid), route), case) for route in routes
-    ]
+    return [Call("render", (as_lists(case.grid), route), case) for route in routes]
 
 
 def save_call(case: Case, over_old_file: bool = False) -> Call:

@@ -42,6 +42,9 @@ def measure_growth(
     finding = None
     if solved < _FEWEST_RUNGS:
         finding = Finding("too-few-sizes", {"function": function, "solved": solved, "needed": _FEWEST_RUNGS})
+    elif (fault := trial.attempts[-1].outcome.fault) and fault.label == "endless-output":
+        # Only on large mazes, so most likely the whole maze at every step: slow, but no size limit.
+        finding = Finding("prints-too-much", {"function": function})
     elif top := ladder.too_steep_at(solved - 1, reserve if solved == len(rungs) else None):
         larger, slower = (round(values[top] / values[top - 2]) for values in (ladder.sizes, ladder.least))
         finding = Finding("cost-grows-too-fast", {"function": function, "larger": larger, "slower": slower})

@@ -84,6 +84,12 @@ def test_an_accident_at_import_costs_nothing(grade, strict, statement, label):
     assert [(note.label, note.place.line) for note in result.notes] == [(label, 1)]
 
 
+def test_many_large_answers_are_cut_short(grade):
+    result = grade(with_body("remove_backtracking", "return [[]] * 500_000"))
+    assert lost(result) == {"duplicates"}
+    assert sum(tally.run for tally in result.tallies if tally.check == "duplicates") < 10
+
+
 def test_the_wrong_number_of_parameters_is_explained(grade):
     result = grade(RIGHT + "def load_maze(): pass")
     assert check_of(result, "load_maze").findings[0].params["error"] == "load_maze(filename)"

@@ -71,7 +71,6 @@ STYLES = {
         "maze_old.py": with_body("turn_left", "return 0"),
         "test_maze.py": "1/0",
     },
-    "numbered-drafts": {"maze9.py": with_body("turn_left", "return 0"), "maze10.py": RIGHT},
     "reads-its-own-data": {"maze.py": "assert open('data/m.txt').read() == '#'\n" + RIGHT, "data/m.txt": "#"},
     "bom-and-crlf": {"maze.py": RIGHT.replace("\n", "\r\n").encode("utf-8-sig")},
     "undeclared-gbk": {"maze.py": ("# 迷宫实验：沿着右手边的墙走\n" + RIGHT).encode("gbk")},
@@ -85,6 +84,11 @@ STYLES = {
 def test_full_marks_without_a_note(grade, style):
     result = grade(STYLES[style])
     assert (lost(result), result.notes) == (set(), ())
+
+
+def test_a_choice_between_versions_is_listed_for_review(grade):
+    result = grade({"maze9.py": with_body("turn_left", "return 0"), "maze10.py": RIGHT})
+    assert (lost(result), result.files, result.review) == (set(), ("maze10.py",), True)
 
 
 def test_the_report_says_which_file_was_graded(grade):

@@ -116,6 +116,11 @@ MISTAKES = [
     ),
     ("variable-grows", "seen = []\n" + with_body("remove_backtracking", "seen.append(walk)"), "memory"),
     ("variable-grows", "seen = {}\n" + with_body("walk_maze", "seen[str(cells)] = True"), "memory"),
+    (
+        "prints-too-much",
+        edited(RIGHT, "        walk.append(pos)", "        walk.append(pos); print(cells)"),
+        "run_time",
+    ),
     ("cost-grows-too-fast", example("right-but-quadratic"), "run_time"),
     (
         "cost-grows-too-fast",
@@ -214,6 +219,14 @@ def test_a_stand_in_saves_what_depends_on_a_function_but_never_the_function(grad
     result = grade(source)
     assert lost(result) == expected
     assert "stand-in-used" in [note.label for note in result.notes]
+
+
+def test_a_solver_that_is_right_with_its_own_wrong_functions_keeps_its_marks(grade):
+    renumbered = edited(
+        RIGHT, "DOWN, LEFT, UP, RIGHT", "UP, RIGHT, DOWN, LEFT", OFFSETS, "[-width, 1, width, -1]"
+    )
+    result = grade(renumbered)
+    assert (lost(result), result.notes) == ({"wheres_ahead"}, ())
 
 
 def test_a_stand_in_reaches_into_other_modules(grade):

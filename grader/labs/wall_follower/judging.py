@@ -63,6 +63,21 @@ def _try_loading(examiner: Examiner, cases: Sequence[Case]) -> Trial:
     return examiner.trial(calls, loading.is_loaded)
 
 
+def _try_solver(
+    examiner: Examiner, cases: Sequence[Case], loaded: Trial, notes: list[Finding]
+) -> tuple[Trial, bool]:
+    """With the stand-ins that `notes` tell of or, failing that, without: then the notes are cleared."""
+    walked, as_list = _try_walking(examiner, cases, loaded)
+    if notes and walked.failed:
+        # The mistakes may cancel out, as when the headings are numbered in another order throughout.
+        examiner.program.restart({})
+        own = _try_walking(examiner, cases, loaded)
+        if own[0].ok:
+            notes.clear()
+            return own
+    return walked, as_list
+
+
 def _try_walking(examiner: Examiner, cases: Sequence[Case], loaded: Trial) -> tuple[Trial, bool]:
     """Cells come as the student's own loader gives them, a string or a list. Says whether as a list."""
     as_list = loaded.ok and not isinstance(loaded.attempts[0].value[0], str)
@@ -113,7 +128,7 @@ def judge(program: Program, all_cases: Sequence[Case]) -> Judgement:
 
     firsts = {case.group: case for case in reversed(cases.ordinary) if case.group in _LOADED_GROUPS}
     loaded = _try_loading(examiner, list(firsts.values()))
-    walked, as_list = _try_walking(examiner, cases.ordinary, loaded)
+    walked, as_list = _try_solver(examiner, cases.ordinary, loaded, notes)
     walks = _try_sizes(
         examiner,
         cases,
@@ -156,7 +171,7 @@ def replay(program: Program, case: Case, cases: Sequence[Case]) -> Judgement:
     examiner = Examiner(program)
     checks, notes = judge_movement(examiner, cases)
     loaded = _try_loading(examiner, [case])
-    walked, _ = _try_walking(examiner, [case], loaded)
+    walked, _ = _try_solver(examiner, [case], loaded, notes)
     routed = examiner.trial([_route_call(case)], paths.is_route)
     return Judgement([*checks, *_main_checks(loaded, walked, routed)], notes=notes)
 

@@ -15,8 +15,8 @@ _ASIDE = re.compile(
 )
 
 
-def rank(sources: Mapping[str, str], functions: Collection[str]) -> list[str]:
-    """The files that may hold the lab's functions, the best first."""
+def rank(sources: Mapping[str, str], functions: Collection[str]) -> tuple[list[str], list[str]]:
+    """The files that may hold the lab's functions, the best first, and those that might be meant instead."""
     wanted = {squash(name) for name in functions}
     written = {}
     for file, source in sources.items():
@@ -43,7 +43,12 @@ def rank(sources: Mapping[str, str], functions: Collection[str]) -> list[str]:
             -len(file),
         )
 
-    return sorted(sorted(written), key=merit, reverse=True)
+    ranked = sorted(sorted(written), key=merit, reverse=True)
+    if len(ranked) < 2:
+        return ranked, []
+    best, *others = ranked
+    rivals = [file for file in others if written[file] & written[best] and not _ASIDE.search(file.lower())]
+    return ranked, [file for file in rivals if sources[file] != sources[best]]
 
 
 def _reach(file: str, sources: Mapping[str, str], written: Mapping[str, set[str]]) -> set[str]:

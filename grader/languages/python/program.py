@@ -1,6 +1,7 @@
 """The judge's side of a Python submission. Nothing that the child says is trusted to be more than data."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
@@ -19,6 +20,7 @@ T = TypeVar("T")
 
 _IMPORT_SIZE = 300  # importing may take as long as a call of this size
 _MOST_SKIPPED = 4
+_USUAL_REPLY_BYTES = 8000
 _KEPT_BYTES_PER_MAZE = 100  # more than a counter, less than any maze or walk
 _FRAME = re.compile(r'^  File "(.*)", line (\d{1,9}) in (.*)$', re.MULTILINE)
 _VERDICTS = {
@@ -38,14 +40,21 @@ class PythonProgram(Program):
         self, sources: Mapping[str, str], start: Callable[[], Child], lab: Lab, limits: Limits
     ) -> None:
         self._sources, self._start, self._limits = sources, start, limits
-        self._load = Load(rank(sources, lab.functions), [], {}, limits.output_for(_IMPORT_SIZE))
+        ranked, rivals = rank(sources, lab.functions)
+        self._load = Load(ranked, [], {}, limits.output_for(_IMPORT_SIZE))
         self._child: Child | None = None
         self._found: dict[str, str] = {}
         self._unloadable: Finding | None = None
         self._noted: list[Finding] = []
+        self._excess: Counter[str] = Counter()
         if self._load.files:
             self._running()
         self.files = tuple(file for file in self._load.files if file in self._found.values())
+        if rivals:
+            self.review = True
+            self._noted.append(
+                Finding("several-versions", {"file": clean(ranked[0]), "others": clean(", ".join(rivals))})
+            )
         self.notes = tuple(self._noted)
 
     def _running(self) -> Child | None:
@@ -106,7 +115,10 @@ class PythonProgram(Program):
         exchange = self._ask(child, Batch(questions, apart), sizes)
         share = exchange.seconds / len(calls)
         outcomes: list[Outcome] = []
-        for reply in exchange.replies:
+        for reply, call, size in zip(exchange.replies, calls, sizes, strict=False):
+            if len(reply) > _USUAL_REPLY_BYTES and self._is_flooding(call.function, len(reply), size):
+                self.close()
+                return [*outcomes, Outcome(fault=Finding("answer-too-large"), fatal=True)]
             try:
                 answer = _ANSWERS.decode(reply)
             except _UNDECODABLE:
@@ -121,6 +133,11 @@ class PythonProgram(Program):
         if exchange.fault:
             outcomes.append(Outcome(fault=self._fatal(exchange), fatal=True))
         return outcomes
+
+    def _is_flooding(self, function: str, length: int, size: int) -> bool:
+        """Hundreds of answers that are each just within the limit would fill the judge's memory."""
+        self._excess[function] += max(0, length - _USUAL_REPLY_BYTES - (reply_limit(size) - reply_limit(0)))
+        return self._excess[function] > 2 * reply_limit(0)
 
     def restart(self, stand_ins: Mapping[str, StandIn] | None = None) -> None:
         self.close()

@@ -11,7 +11,7 @@ def weigh(modules: Iterable[ModuleType], instances: Iterable[object]) -> dict[st
     namespaces = [vars(module) for module in modules]
     own = {names.get("__name__") for names in namespaces}
     seen = {id(names) for names in namespaces}
-    roots = [(name, value) for names in namespaces for name, value in names.items() if name[:2] != "__"]
+    roots = [(name, value) for names in namespaces for name, value in names.items() if name[-2:] != "__"]
     roots += [(type(instance).__name__, instance) for instance in instances]
     sizes: dict[str, int] = {}
     for name, root in roots:

@@ -48,6 +48,7 @@ class Call(Struct, frozen=True, gc=False):
     collect: str = ""  # a file to read back afterwards; the outcome's value is then its bytes
     seed: int | None = None  # for the student's random numbers
     members: dict[int, str] = {}  # arguments to give as the student's own enum member of that name
+    tuples: tuple[int, ...] = ()  # arguments that are lists of tuples; inner lists otherwise stay lists
 
 
 class Outcome(Struct, frozen=True, gc=False):

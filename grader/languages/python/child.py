@@ -131,10 +131,10 @@ class _Server:
             return self._encode(Answer(trouble=describe(error, self._root), output=self._console.take()))
 
     def _arguments(self, question: Question) -> Iterable[Any]:
-        if not question.members:
-            return question.args
         args = list(question.args)
-        for module in self._importer.modules.values():
+        for index in question.tuples:
+            args[index] = list(map(tuple, args[index]))
+        for module in self._importer.modules.values() if question.members else ():
             for owner in vars(module).values():
                 if isinstance(owner, type) and issubclass(owner, Enum):
                     members = {name.upper(): member for name, member in owner.__members__.items()}

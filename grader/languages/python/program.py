@@ -109,7 +109,17 @@ class PythonProgram(Program):
         sizes = [(call.case.size if call.case else 0) + extra for call in calls]
         output_for = self._limits.output_for
         questions = [
-            Question(c.function, c.args, output_for(n), reply_limit(n), c.files, c.collect, c.seed, c.members)
+            Question(
+                c.function,
+                c.args,
+                output_for(n),
+                reply_limit(n),
+                c.files,
+                c.collect,
+                c.seed,
+                c.members,
+                c.tuples,
+            )
             for c, n in zip(calls, sizes, strict=True)
         ]
         exchange = self._ask(child, Batch(questions, apart), sizes)

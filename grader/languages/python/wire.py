@@ -50,6 +50,7 @@ class Question(Struct, array_like=True, gc=False):
     collect: str
     seed: int | None
     members: dict[int, str]
+    tuples: tuple[int, ...]
 
 
 class Batch(Struct, tag=True, array_like=True):

@@ -1,0 +1,240 @@
+"""Each mistake loses just its own checks and is named for what it is; each right style loses nothing."""
+
+import json
+
+import pytest
+from msgspec.structs import replace
+from support import ROOT, SUBMISSIONS, check_of, edited, labels, lost, run_grade, with_body
+
+from grader.assignment import Assignment
+from grader.grading import Grader
+from grader.labs.eight_way import diagnoses, generated, outputs
+from grader.program import Limits
+from grader.storage import Cache
+
+
+def example(name):
+    return (SUBMISSIONS / f"eight-way-{name}" / "maze.py").read_text("utf-8")
+
+
+RIGHT = example("right-plain")
+BOUNDS = "0 <= nr < rows and 0 <= nc < cols"
+OPEN = "grid[nr][nc] == 0"
+EXIT_TOO = f"({OPEN} or (nr, nc) == (rows - 1, cols - 1))"
+NO_ENTRANCE_TEST = ("if grid[0][0] == 1:", "if False:")
+BOTH = {"find_path", "shortest_path"}
+SEARCH = {*BOTH, "run_time"}
+LINE = 'f"({r + 1},{c + 1})\\n"'
+
+
+def change(*old_and_new):
+    return edited(RIGHT, *old_and_new)
+
+
+def body(function, text):
+    return with_body(function, text, RIGHT)
+
+
+def giving(route):
+    return change("return route[::-1]", f"route.reverse(); return {route}")
+
+
+def after(function, expression):
+    """The right function's `answer`, passed through an expression."""
+    wrapper = f"def {function}(*args):\n    answer = right(*args)\n    return {expression}\n"
+    return change(f"def {function}(", "def right(") + wrapper
+
+
+STEPS = dict(zip(diagnoses.COMPASS, ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)), strict=True))
+# The cause that leads the report of the first lost check: the source, and all that it loses.
+MISTAKES = {
+    "no-answer-for-one-cell": (body("shortest_path", "if size(grid) == (1, 1): return None"), {"shortest_path"}),
+    "route-reversed": (giving("route[::-1]"), {"shortest_path"}),
+    "positions-from-one": (giving("[(r + 1, c + 1) for r, c in route]"), {"shortest_path"}),
+    "console-order": (giving("[(r + 1, c + 1) for r, c in route[::-1]]"), {"shortest_path"}),
+    "column-before-row": (giving("[(c, r) for r, c in route]"), {"shortest_path"}),
+    "entrance-left-out": (giving("route[1:]"), {"shortest_path"}),
+    "exit-left-out": (giving("route[:-1]"), {"shortest_path"}),
+    "ends-left-out": (giving("route[1:-1]"), {"shortest_path"}),
+    "moves-instead-of-cells": (
+        giving("[(b[0] - a[0], b[1] - a[1]) for a, b in zip(route, route[1:])]"),
+        {"shortest_path"},
+    ),
+    "length-instead-of-route": (giving("len(route) - 1"), {"shortest_path", "run_time"}),
+    "prints-instead-of-returning": (change("return path", "print(path)"), {"find_path"}),
+    "returns-nothing": (body("render", "return"), {"render"}),
+    "four-directions-only": (example("four-directions"), SEARCH),
+    "no-diagonal-past-walls": (change(OPEN, f"{OPEN} and not (grid[r][nc] and grid[nr][c])"), SEARCH),
+    "only-down-and-right": (change(OPEN, f"{OPEN} and min(dr, dc) >= 0"), SEARCH),
+    **{
+        f"never-steps-{point.lower()}": (change(OPEN, f"{OPEN} and (dr, dc) != {step}"), None)
+        for point, step in STEPS.items()
+    },
+    "valid-but-not-shortest": (example("not-shortest"), {"shortest_path", "run_time"}),
+    "dead-ends-kept": (change("        path.pop()\n", ""), {"find_path"}),
+    "negative-index-wraps": (change(BOUNDS, "nr < rows and nc < cols"), {*SEARCH, "dead_maze"}),
+    "walks-off-the-grid": (change(BOUNDS, "0 <= nr and 0 <= nc"), {*SEARCH, "dead_maze"}),
+    "fixed-capacity": (
+        change("    queue = deque", "    slots = [0] * 512\n    queue = deque", "parent[other] = cell", "parent[other] = slots[len(parent)] = cell"),
+        {"shortest_path"},
+    ),
+    "square-grids-only": (change("len(grid), len(grid[0])", "len(grid), len(grid)"), SEARCH),
+    "only-8-by-8": (change("len(grid), len(grid[0])", "8, 8"), SEARCH),
+    "state-carried-over": (
+        change("def find_path(grid):", "def find_path(grid, tried=set()):", "path, tried = [], set()", "path = []"),
+        {"find_path"},
+    ),
+    "wall-on-entrance-ignored": (change(*NO_ENTRANCE_TEST), {"dead_maze"}),
+    "wall-on-exit-ignored": (change(OPEN, EXIT_TOO), {"dead_maze"}),
+    "walls-on-ends-ignored": (body("find_path", "grid[0][0] = grid[-1][-1] = 0"), {"dead_maze"}),
+    "other-sign-for-dead": (after("shortest_path", "answer or -1"), {"dead_maze"}),
+    "unfinished-route-kept": (after("find_path", "answer or [(0, 0)] * (1 - args[0][0][0])"), {"dead_maze"}),
+    "search-explodes": (example("marks-too-late"), {"run_time"}),
+    "search-explodes when it unmarks": (change("path.pop()", "tried.remove(path.pop())"), {"run_time"}),
+    "cost-grows-too-fast": (change("if other not in parent:", "if other not in list(parent):"), {"run_time"}),
+    "walls-and-open-swapped": (change('"■" if grid[r][c]', '"■" if not grid[r][c]'), {"render"}),
+    "picture-transposed": (after("render", "list(zip(*answer.split()))"), {"render"}),
+    "route-not-drawn": (body("render", "route = None"), {"render"}),
+    "ends-not-drawn": (body("render", "route = route and route[1:-1]"), {"render"}),
+    "picture-on-one-line": (change('"\\n".join', '"".join'), {"render"}),
+    "other-symbols": (change("☆", "*", "■", "#"), {"render"}),
+    "fails-without-a-route": (change("set(route or [])", "set(route)"), {"render"}),
+    "square-grids-only in render": (change("range(len(grid[r]))", "range(len(grid))"), {"render"}),
+    "saved-from-zero": (change(LINE, 'f"({r},{c})\\n"'), {"save_path"}),
+    "saved-backwards": (body("save_path", "route.reverse()"), {"save_path"}),
+    "column-before-row in the file": (change("for r, c in route", "for c, r in route"), {"save_path"}),
+    "file-appended-to": (change('"w"', '"a"'), {"save_path"}),
+    "file-overwritten-per-cell": (body("save_path", "route = route[-1:]"), {"save_path"}),
+    "file-layout-differs": (change(LINE, 'f"{r + 1} {c + 1}\\n"'), {"save_path"}),
+    "no-file": (body("save_path", "if len(route) > 2: return"), {"save_path"}),
+    "size-ignored": (body("generate_maze", "rows = cols = 8"), {"generate"}),
+    "rows-and-columns-swapped": (body("generate_maze", "rows, cols = cols, rows"), {"generate"}),
+    "square-grids-only in generate": (body("generate_maze", "cols = rows"), {"generate"}),
+    "exit-not-opened": (change("    return grid\n", "    grid[-1][-1] = random.randint(0, 1)\n    return grid\n"), {"generate"}),
+    "entrance-not-opened": (change("    grid[0][0] = 0\n", ""), {"generate"}),
+    "route-not-guaranteed": (example("route-not-guaranteed"), {"generate"}),
+    "not-a-grid": (after("generate_maze", "[list(map(str, row)) for row in answer]"), {"generate"}),
+    "too-few-walls": (change("< 0.3", "< 0.01"), {"generate"}),
+    "always-the-same-maze": (body("generate_maze", "random.seed(42)"), {"generate"}),
+    # No cause explains these, so only the difference is shown.
+    "steps-into-a-wall": (giving("[(0, 0), (1, 1), *route[2:]] if len(route) > 4 and grid[1][1] else route"), {"shortest_path", "run_time"}),
+    "misses-the-route": (body("find_path", "if sum(map(sum, grid)) == 3: return None"), {"find_path"}),
+    "not-written": (body("find_path", "raise NotImplementedError"), {"find_path"}),
+    "out-of-time": (body("find_path", "while True: pass"), {"find_path"}),
+}
+
+A_STAR = """
+import heapq
+def shortest_path(grid):
+    goal, seen, heap = (len(grid) - 1, len(grid[0]) - 1), {}, [(0, 0, (0, 0), None)]
+    while heap and not grid[0][0]:
+        _, steps, cell, parent = heapq.heappop(heap)
+        if cell not in seen:
+            seen[cell] = parent
+            if cell == goal:
+                route = deque([cell])
+                while seen[route[0]]:
+                    route.appendleft(seen[route[0]])
+                return route
+            for r, c in around(grid, *cell):
+                if (r, c) not in seen:
+                    heapq.heappush(heap, (steps + max(goal[0] - r, goal[1] - c), steps + 1, (r, c), cell))
+    return []
+"""
+STYLES = {
+    "plain": RIGHT,
+    "reference": (ROOT / "reference/eight_way/maze.py").read_text("utf-8"),
+    "a-star": RIGHT + A_STAR,
+    "a queue of routes": edited(example("marks-too-late"), "queue.append(", "seen.add(other); queue.append("),
+    "marks the grid given": change("tried.add(cell)", "grid[cell[0]][cell[1]] = 2"),
+    "recursion through any()": change("for other in around(grid, *cell):\n            if other not in tried and visit(other):", "if True:\n            if any(o not in tried and visit(o) for o in around(grid, *cell)):"),
+    "prints at import, in camel case": change("find_path", "findPath") + "print(render([[0]], findPath([[0]])))",
+    "numpy": "import numpy\n" + after("generate_maze", "numpy.array(answer, dtype=bool)"),
+    "generates until it is live": with_body("generate_maze", "while not find_path(grid := old(rows, cols)): pass\nreturn grid", RIGHT)
+    + "old = lambda rows, cols: [[random.randint(0, 1) for _ in range(cols)] for _ in range(rows)]",
+    "framed and spaced": after("render", "['▲' * 9, *(' '.join(f'▲{row}▲') for row in answer.split()), '▲' * 9]"),
+    "cells as lists": change("set(route or [])", "route or []", "(r, c) in stars", "[r, c] in stars"),
+    "file with spaces, CRLF and a BOM": change(LINE, 'f"{(r + 1, c + 1)}\\r\\n"', '"w"', '"w", encoding="utf-8-sig"'),
+}
+
+
+@pytest.fixture(scope="module")
+def hasty(grader):
+    """With short time limits, so that code that never ends costs the tests little."""
+    return Grader(grader.plugins, Assignment(limits=Limits(cpu_seconds=0.1)), grader.sandbox, Cache(None))
+
+
+@pytest.mark.parametrize("name", MISTAKES)
+def test_a_mistake_is_named_and_costs_once(grade, grader, hasty, name):
+    source, losses = MISTAKES[name]
+    result = grade(source, hasty if name.startswith(("search-explodes", "out-of-time")) else grader)
+    assert lost(result) == losses if losses else BOTH <= lost(result) <= SEARCH
+    first = next(check for check in result.checks if check.findings)
+    assert first.findings[0].label == name.split()[0]
+    words = grader.plugins.catalogue("en").preferring(grader.plugins.labs["eight-way"].folder)
+    for finding in (finding for check in result.checks for finding in check.findings):
+        assert words.message(finding) != finding.label and "?" not in words.message(finding)
+
+
+def test_every_diagnosis_has_an_example():
+    tables = (diagnoses.LIVE, diagnoses.DEAD, outputs.PICTURE, outputs.FILE, generated.DIAGNOSES)
+    assert {label for table in tables for label in table} <= set(MISTAKES)
+
+
+@pytest.mark.parametrize("name", STYLES)
+def test_a_right_answer_loses_nothing(grade, name):
+    result = grade(STYLES[name])
+    assert (result.lab, lost(result)) == ("eight-way", set())
+
+
+def test_the_starter_earns_nothing(grade):
+    result = grade((ROOT / "grader/labs/eight_way/starter/python/maze.py").read_bytes())
+    assert (result.lab, len(lost(result))) == ("eight-way", 7)
+
+
+@pytest.mark.parametrize("guess", ["None", "[(i, i) for i in range(len(grid))]"])
+def test_code_that_solves_nothing_earns_neither_dead_maze_nor_run_time(grade, guess):
+    source = with_body("find_path", f"return {guess}", body("shortest_path", f"return {guess}"))
+    assert lost(grade(source)) == {*SEARCH, "dead_maze"}
+
+
+def test_answers_hard_coded_for_the_fixed_mazes_fail_the_seeded_ones(grade, plugins):
+    table = {case.grid.cells + str(case.grid.width): case.key["shortest"] for case in plugins.labs["eight-way"].fixed_cases()}
+    look_up = "return TABLE.get(''.join('.#'[cell] for row in grid for cell in row) + str(len(grid[0])))"
+    source = with_body("find_path", look_up, body("shortest_path", look_up)) + f"TABLE = {table}"
+    assert lost(grade(source)) == {*SEARCH, "dead_maze"}
+
+
+def test_a_syntax_error_costs_only_its_function(grade):
+    result = grade(change("def find_path(grid):", "def find_path(grid)"))
+    assert (lost(result), labels(result, "find_path")) == ({"find_path"}, ["syntax-error"])
+
+
+def test_a_slow_solver_does_not_also_cost_the_generator_that_uses_it(grade, hasty):
+    source = edited(example("marks-too-late"), "    return grid\n", "    shortest_path(grid)\n    return grid\n")
+    assert lost(grade(source, hasty)) == {"run_time"}
+
+
+def test_the_smallest_failing_maze_is_drawn_and_can_be_replayed(grade, tmp_path):
+    evidence = check_of(grade(example("four-directions")), "find_path").findings[-1]
+    assert evidence.picture.rows == (".#", "#.")
+    saved = tmp_path / "maze.txt"
+    done = run_grade("replay", SUBMISSIONS / "eight-way-four-directions", evidence.case, "--save", saved)
+    assert done.returncode == 1 and "this maze has a route" in done.stdout
+    assert saved.read_text() == "2 2\n0 1\n1 0\n"
+
+
+def test_a_class_may_hold_both_labs():
+    done = run_grade(SUBMISSIONS / "right-plain", SUBMISSIONS / "eight-way-right-plain", "--json", "-")
+    marks = {(each["lab"], each["score"]) for each in json.loads(done.stdout)["submissions"]}
+    assert marks == {("wall-follower", 100), ("eight-way", 100)}
+
+
+def test_an_instructors_maze_is_graded_and_one_too_large_is_refused(grade, grader, tmp_path):
+    (tmp_path / "own.txt").write_text("000\n" * 11)
+    (tmp_path / "wide.txt").write_text("2 50\n" + "0" * 100)
+    own = replace(grader.assignment, mazes=(str(tmp_path / "own.txt"),))
+    source = body("find_path", "if size(grid) == (11, 3): return None")
+    assert lost(grade(source, Grader(grader.plugins, own, grader.sandbox, Cache(None)))) == {"find_path"}
+    done = run_grade(SUBMISSIONS / "eight-way-right-plain", "--maze", tmp_path / "wide.txt")
+    assert done.returncode == 2 and "wide.txt" in done.stderr and "at most 49" in done.stderr

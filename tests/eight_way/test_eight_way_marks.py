@@ -45,10 +45,17 @@ def after(function, expression):
     return change(f"def {function}(", "def right(") + wrapper
 
 
-STEPS = dict(zip(diagnoses.COMPASS, ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)), strict=True))
+STEPS = dict(
+    zip(
+        diagnoses.COMPASS, ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)), strict=True
+    )
+)
 # The cause that leads the report of the first lost check: the source, and all that it loses.
 MISTAKES = {
-    "no-answer-for-one-cell": (body("shortest_path", "if size(grid) == (1, 1): return None"), {"shortest_path"}),
+    "no-answer-for-one-cell": (
+        body("shortest_path", "if size(grid) == (1, 1): return None"),
+        {"shortest_path"},
+    ),
     "route-reversed": (giving("route[::-1]"), {"shortest_path"}),
     "positions-from-one": (giving("[(r + 1, c + 1) for r, c in route]"), {"shortest_path"}),
     "console-order": (giving("[(r + 1, c + 1) for r, c in route[::-1]]"), {"shortest_path"}),
@@ -75,13 +82,23 @@ MISTAKES = {
     "negative-index-wraps": (change(BOUNDS, "nr < rows and nc < cols"), {*SEARCH, "dead_maze"}),
     "walks-off-the-grid": (change(BOUNDS, "0 <= nr and 0 <= nc"), {*SEARCH, "dead_maze"}),
     "fixed-capacity": (
-        change("    queue = deque", "    slots = [0] * 512\n    queue = deque", "parent[other] = cell", "parent[other] = slots[len(parent)] = cell"),
+        change(
+            "    queue = deque",
+            "    slots = [0] * 512\n    queue = deque",
+            "parent[other] = cell",
+            "parent[other] = slots[len(parent)] = cell",
+        ),
         {"shortest_path"},
     ),
     "square-grids-only": (change("len(grid), len(grid[0])", "len(grid), len(grid)"), SEARCH),
     "only-8-by-8": (change("len(grid), len(grid[0])", "8, 8"), SEARCH),
     "state-carried-over": (
-        change("def find_path(grid):", "def find_path(grid, tried=set()):", "path, tried = [], set()", "path = []"),
+        change(
+            "def find_path(grid):",
+            "def find_path(grid, tried=set()):",
+            "path, tried = [], set()",
+            "path = []",
+        ),
         {"find_path"},
     ),
     "wall-on-entrance-ignored": (change(*NO_ENTRANCE_TEST), {"dead_maze"}),
@@ -110,14 +127,20 @@ MISTAKES = {
     "size-ignored": (body("generate_maze", "rows = cols = 8"), {"generate"}),
     "rows-and-columns-swapped": (body("generate_maze", "rows, cols = cols, rows"), {"generate"}),
     "square-grids-only in generate": (body("generate_maze", "cols = rows"), {"generate"}),
-    "exit-not-opened": (change("    return grid\n", "    grid[-1][-1] = random.randint(0, 1)\n    return grid\n"), {"generate"}),
+    "exit-not-opened": (
+        change("    return grid\n", "    grid[-1][-1] = random.randint(0, 1)\n    return grid\n"),
+        {"generate"},
+    ),
     "entrance-not-opened": (change("    grid[0][0] = 0\n", ""), {"generate"}),
     "route-not-guaranteed": (example("route-not-guaranteed"), {"generate"}),
     "not-a-grid": (after("generate_maze", "[list(map(str, row)) for row in answer]"), {"generate"}),
     "too-few-walls": (change("< 0.3", "< 0.01"), {"generate"}),
     "always-the-same-maze": (body("generate_maze", "random.seed(42)"), {"generate"}),
     # No cause explains these, so only the difference is shown.
-    "steps-into-a-wall": (giving("[(0, 0), (1, 1), *route[2:]] if len(route) > 4 and grid[1][1] else route"), {"shortest_path", "run_time"}),
+    "steps-into-a-wall": (
+        giving("[(0, 0), (1, 1), *route[2:]] if len(route) > 4 and grid[1][1] else route"),
+        {"shortest_path", "run_time"},
+    ),
     "misses-the-route": (body("find_path", "if sum(map(sum, grid)) == 3: return None"), {"find_path"}),
     "not-written": (body("find_path", "raise NotImplementedError"), {"find_path"}),
     "out-of-time": (body("find_path", "while True: pass"), {"find_path"}),
@@ -147,14 +170,24 @@ STYLES = {
     "a-star": RIGHT + A_STAR,
     "a queue of routes": edited(example("marks-too-late"), "queue.append(", "seen.add(other); queue.append("),
     "marks the grid given": change("tried.add(cell)", "grid[cell[0]][cell[1]] = 2"),
-    "recursion through any()": change("for other in around(grid, *cell):\n            if other not in tried and visit(other):", "if True:\n            if any(o not in tried and visit(o) for o in around(grid, *cell)):"),
-    "prints at import, in camel case": change("find_path", "findPath") + "print(render([[0]], findPath([[0]])))",
+    "recursion through any()": change(
+        "for other in around(grid, *cell):\n            if other not in tried and visit(other):",
+        "if True:\n            if any(o not in tried and visit(o) for o in around(grid, *cell)):",
+    ),
+    "prints at import, in camel case": change("find_path", "findPath")
+    + "print(render([[0]], findPath([[0]])))",
     "numpy": "import numpy\n" + after("generate_maze", "numpy.array(answer, dtype=bool)"),
-    "generates until it is live": with_body("generate_maze", "while not find_path(grid := old(rows, cols)): pass\nreturn grid", RIGHT)
+    "generates until it is live": with_body(
+        "generate_maze", "while not find_path(grid := old(rows, cols)): pass\nreturn grid", RIGHT
+    )
     + "old = lambda rows, cols: [[random.randint(0, 1) for _ in range(cols)] for _ in range(rows)]",
-    "framed and spaced": after("render", "['▲' * 9, *(' '.join(f'▲{row}▲') for row in answer.split()), '▲' * 9]"),
+    "framed and spaced": after(
+        "render", "['▲' * 9, *(' '.join(f'▲{row}▲') for row in answer.split()), '▲' * 9]"
+    ),
     "cells as lists": change("set(route or [])", "route or []", "(r, c) in stars", "[r, c] in stars"),
-    "file with spaces, CRLF and a BOM": change(LINE, 'f"{(r + 1, c + 1)}\\r\\n"', '"w"', '"w", encoding="utf-8-sig"'),
+    "file with spaces, CRLF and a BOM": change(
+        LINE, 'f"{(r + 1, c + 1)}\\r\\n"', '"w"', '"w", encoding="utf-8-sig"'
+    ),
 }
 
 
@@ -199,7 +232,10 @@ def test_code_that_solves_nothing_earns_neither_dead_maze_nor_run_time(grade, gu
 
 
 def test_answers_hard_coded_for_the_fixed_mazes_fail_the_seeded_ones(grade, plugins):
-    table = {case.grid.cells + str(case.grid.width): case.key["shortest"] for case in plugins.labs["eight-way"].fixed_cases()}
+    table = {
+        case.grid.cells + str(case.grid.width): case.key["shortest"]
+        for case in plugins.labs["eight-way"].fixed_cases()
+    }
     look_up = "return TABLE.get(''.join('.#'[cell] for row in grid for cell in row) + str(len(grid[0])))"
     source = with_body("find_path", look_up, body("shortest_path", look_up)) + f"TABLE = {table}"
     assert lost(grade(source)) == {*SEARCH, "dead_maze"}
@@ -211,7 +247,9 @@ def test_a_syntax_error_costs_only_its_function(grade):
 
 
 def test_a_slow_solver_does_not_also_cost_the_generator_that_uses_it(grade, hasty):
-    source = edited(example("marks-too-late"), "    return grid\n", "    shortest_path(grid)\n    return grid\n")
+    source = edited(
+        example("marks-too-late"), "    return grid\n", "    shortest_path(grid)\n    return grid\n"
+    )
     assert lost(grade(source, hasty)) == {"run_time"}
 
 

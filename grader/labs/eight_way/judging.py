@@ -76,5 +76,5 @@ def _output_checks(program: Program, cases: Sequence[Case]) -> list[CheckResult]
 def _try_with_routes(program: Program, calls: Sequence[Call], verify: Verify) -> Trial:
     """A route's cells come as tuples, or as lists to code that is written for those."""
     examiner = Examiner(program)
-    trial, _ = examiner.either(calls, lambda call: replace(call), verify)
+    trial, _ = examiner.either(calls, lambda call: replace(call, tuples=()), verify)
     return Trial(trial.calls, trial.attempts, trial.absent or examiner.carried_over)

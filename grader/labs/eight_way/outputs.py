@@ -25,12 +25,14 @@ _MEANINGS = {"■": "#", "□": ".", "☆": "*"}
 def render_calls(case: Case) -> list[Call]:
     """With a route that is not the shortest, so that it must be the one given; and with none."""
     routes = [route for route in (case.key["route"],) if route] + [None]
-    return [Call("render", (as_lists(case.grid), route), case) for route in routes]
+    return [
+        Call("render", (as_lists(case.grid), route), case, tuples=(1,) if route else ()) for route in routes
+    ]
 
 
 def save_call(case: Case, over_old_file: bool = False) -> Call:
     files = {_FILE: f"{_OLD_LINE}\n"} if over_old_file else {}
-    return Call("save_path", (case.key["route"], _FILE), case, files, collect=_FILE)
+    return Call("save_path", (case.key["route"], _FILE), case, files, collect=_FILE, tuples=(0,))
 
 
 def picture_rows(value: Any) -> list[str] | None:

@@ -1,7 +1,7 @@
 """Mistakes in routes, recognised from what came back. The first that explains every failure is named."""
 
 from collections.abc import Callable, Mapping
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 from grader.judging.trial import Attempt, Diagnosis, Trial, case_of, every_failure, fails_only
@@ -60,6 +60,11 @@ def _moves_only(*rules: str) -> Diagnosis:
         return _is_legal(attempt) and len(attempt.value) == length
 
     return lambda trial: any(all(follows(attempt, rule) for attempt in trial.attempts) for rule in rules)
+
+
+def _steps_diagonally(trial: Trial) -> bool:
+    steps = (step for attempt in trial.attempts for step in pairwise(as_cells(attempt.value) or []))
+    return any(before[0] != after[0] and before[1] != after[1] for before, after in steps)
 
 
 def _is_legal(attempt: Attempt) -> bool:
@@ -134,7 +139,7 @@ LIVE: Mapping[str, Diagnosis] = {
     "no-answer-for-one-cell": fails_only(lambda case: _has_size(case, 1, 1)),
     **{label: _slip(mend) for label, mend in _SLIPS.items()},
     "length-instead-of-route": every_failure(_is_length),
-    "four-directions-only": _moves_only("four"),
+    "four-directions-only": lambda trial: _moves_only("four")(trial) and not _steps_diagonally(trial),
     "no-diagonal-past-walls": _moves_only("past-one-wall", "past-no-wall"),
     "only-down-and-right": _moves_only("forward"),
     **{f"never-steps-{point.lower()}": _moves_only(point) for point in COMPASS},

@@ -13,7 +13,7 @@ from grader.cli.options import add_grading_options, find_hand_ins, open_grader
 from grader.cli.outputs import refuse_overwriting, write_reports
 from grader.errors import InputError
 from grader.grading import Grader
-from grader.intake.handin import Intake
+from grader.intake.handin import Intake, Unreadable
 from grader.plugins import Plugins
 from grader.run import Run, mark
 
@@ -22,6 +22,12 @@ def run(arguments: list[str], plugins: Plugins) -> int:
     options = _parser(plugins).parse_intermixed_args(arguments)
     words = plugins.catalogue(options.lang)
     intake = find_hand_ins(options.paths, plugins, options.encoding)
+    if not intake.is_class:
+        try:
+            intake.hand_ins[0].read()
+        except Unreadable as problem:  # it may be a whole download, cut short
+            message, hint = words.message(problem.finding), words.hint(problem.finding)
+            raise InputError(f"{options.paths[0]}: {message} {hint}") from None
     targets = {report: path for name, report in plugins.reports.items() if (path := vars(options)[name])}
     with open_grader(options, options.paths, intake, plugins) as grader:
         from grader.reports import terminal  # while the sandbox starts

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.assignment import Assignment
+from grader.assignment import Assignment, Late
 from grader.errors import InputError
 from grader.gradebook.adjustments import Entry, read_adjustments
-from grader.gradebook.lateness import late_penalty, with_lateness
-from grader.model import Adjustment, Mark, Student
+from grader.gradebook.lateness import days_late, late_penalty, with_lateness
+from grader.model import Adjustment, Finding, Mark, Student
 
 
 class Adjuster:
@@ -29,17 +29,21 @@ class Adjuster:
             _adjusted(
                 replace(mark, student=student),
                 self._entries.get(index, ()),
-                late_penalty(student, self._late),
+                self._late,
             )
             for index, (mark, student) in enumerate(zip(marks, self._students, strict=True))
         ]
 
 
-def _adjusted(mark: Mark, entries: Sequence[Entry], late: Adjustment | None) -> Mark:
+def _adjusted(mark: Mark, entries: Sequence[Entry], settings: Late) -> Mark:
     """Marks replace a check's score or the total; penalties and bonuses then apply to that."""
     changes = [_in_points(entry, mark) for entry in entries]
+    late = late_penalty(mark.student, settings)
     if late and not any(change.kind == "late" for change in changes):
         changes.append(late)
+        if settings.per_day and days_late(mark.student, settings) is None:
+            notes = (*mark.result.notes, Finding("days-late-unknown"))
+            mark = replace(mark, result=replace(mark.result, notes=notes))
     if not changes:
         return mark
     scores = {check: _applied(score, changes, check) for check, score in mark.scores.items()}

@@ -19,18 +19,29 @@ from grader.intake.tree import Node, OnDisk, refusal
 from grader.intake.zip_names import choose_encoding
 
 _UTF8_FLAG, _ENCRYPTED_FLAG, _UNICODE_PATH = 0x800, 0x1, 0x7075
+_INDEX_BYTES_EACH = 100
+_LONGEST_NAME = 300
 _UNSAFE = re.compile(r'[\0-\x1f:*?"<>|\ud800-\udfff]')
 _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, ValueError, OverflowError, OSError)
 
+Trail = tuple["Trail | None", str]  # the names above a member are shared, not copied
 Opener = Callable[[], IO[bytes]]
 Record = tuple[str, int, Opener | None, bool]  # name, size, opener (None for a folder), doubt about the name
 
 
 class Member(Node):
-    def __init__(self, path: str, name: str, archive: str, size: int, opener: Opener | None) -> None:
-        self.path, self.name, self.size, self.is_folder = path, name, size, opener is None
+    def __init__(self, trail: Trail, archive: str, size: int, opener: Opener | None) -> None:
+        self.trail, self.name, self.size, self.is_folder = trail, trail[1], size, opener is None
         self.archive, self.opener = archive, opener
         self.inside: dict[str, Member] = {}
+
+    @property
+    def path(self) -> str:
+        above, path = self.trail
+        while above:
+            above, name = above
+            path = f"{name}/{path}"
+        return path
 
     def entries(self) -> list[Node]:
         return list(self.inside.values())
@@ -58,7 +69,8 @@ def unpack(archive: Node, encoding: str | None) -> list[Node]:
     """The top of an archive. Its kind is told by its content, since students rename files."""
     with _opening(archive.name):
         stream = _seekable(archive)
-        root = Member(archive.path, archive.name, archive.name, 0, None)
+        root = Member((None, archive.path), archive.name, 0, None)
+        most = limits.LISTED if isinstance(archive, OnDisk) else limits.LISTED // 5
         try:
             start = stream.read(8)
             stream.seek(0)
@@ -67,12 +79,14 @@ def unpack(archive: Node, encoding: str | None) -> list[Node]:
             if start.startswith(b"PK") or (
                 archive.name.lower().endswith(".zip") and start[:2] != b"\x1f\x8b"
             ):
+                if _index_size(stream) > most * _INDEX_BYTES_EACH:
+                    raise refusal("too-many-entries", archive.name, limit=most)
                 opened = zipfile.ZipFile(stream)
                 weakref.finalize(opened, stream.close)
-                _plant(root, _zip_records(opened, archive.name, encoding))
+                _plant(root, _zip_records(opened, archive.name, encoding), most)
             else:
                 with stream:
-                    _plant(root, _tar_records(stream, archive.name, encoding))
+                    _plant(root, _tar_records(stream, archive.name, encoding), most)
         except BaseException:
             stream.close()
             raise
@@ -95,22 +109,30 @@ def _seekable(archive: Node) -> IO[bytes]:
     return copy
 
 
-def _plant(root: Member, records: Iterable[Record]) -> None:
+def _index_size(stream: IO[bytes]) -> int:
+    """From the zip's last record, since zipfile would read all of the index before it could be counted."""
+    stream.seek(max(0, stream.seek(0, io.SEEK_END) - 2**16 - 22))
+    return int.from_bytes(stream.read().rpartition(b"PK\5\6")[2][8:12], "little") % 0xFFFFFFFF
+
+
+def _plant(root: Member, records: Iterable[Record], most: int) -> None:
+    count = 0
     for name, size, opener, doubtful in records:
         plain = _UNSAFE.sub("_", unicodedata.normalize("NFC", name))
-        parts = [part for part in re.split(r"[/\\]", plain) if part.strip(". ")]
+        parts = [part[-_LONGEST_NAME:] for part in re.split(r"[/\\]", plain) if part.strip(". ")]
         # What lies deeper is refused when the hand-in is read; it need not be built.
         parts = parts[: 2 * limits.FOLDER_DEPTH]
         folder = root
         for depth, part in enumerate(parts, 1):
-            path = f"{folder.path}/{part}"
-            if opener and depth == len(parts):
-                if not (part in folder.inside and folder.inside[part].is_folder):
-                    folder.inside[part] = Member(path, part, root.name, size, opener)
-            elif part not in folder.inside or not folder.inside[part].is_folder:
-                folder.inside[part] = Member(path, part, root.name, 0, None)
+            # Of a file and a folder with one name, the folder stays.
+            if part not in folder.inside or not folder.inside[part].is_folder:
+                content = (size, opener) if depth == len(parts) else (0, None)
+                folder.inside[part] = Member((folder.trail, part), root.archive, *content)
+                count += 1
             folder = folder.inside[part]
             folder.doubtful = doubtful and not part.isascii()
+        if count > most:
+            raise refusal("too-many-entries", root.archive, limit=most)
 
 
 def _zip_records(archive: zipfile.ZipFile, name: str, encoding: str | None) -> Iterator[Record]:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -10,15 +11,18 @@ from grader.errors import InputError
 from grader.intake import layout
 from grader.intake.contents import Reader
 from grader.intake.handin import HandIn, Intake, Unreadable
+from grader.intake.owners import owner
 from grader.intake.tree import Node, OnDisk
 from grader.model import Student
 
 # Every LMS puts a number or this word between separators. Without one, its patterns need not be loaded.
 _LMS_HINT = re.compile(r"\d[-_]|submission_|anon_")
 _NUMBERED = re.compile(r"([A-Za-z]{0,3}\d{5,})(?:[-_ +]*\D.*)?|\D+[-_ +](\d{5,})")
-_SECTION = re.compile(r"(?<![a-z])(section|class|cohort|period|tutorial|submissions)(?![a-z])|班", re.I)
+_SECTION = re.compile(
+    r"(?<![a-z])(section|class|cohort|period|tutorial|submissions|^late$)(?![a-z])|班", re.I
+)
 _MOST_WRAPPERS = 6
-_MOST_SECTIONS = 30
+_MOST_DOWNLOADS = 30
 
 
 def discover(
@@ -31,6 +35,8 @@ def discover(
         except LookupError:
             raise InputError(f"--encoding {encoding}: no such encoding. Try gbk, big5 or utf-8.") from None
     reader = Reader(suffixes, functions, encoding)
+    if len(paths) == 1 and (member := _member(paths[0], reader)):
+        return Intake(member, len(member) > 1)
     nodes = list({os.path.realpath(path): _node(path) for path in paths}.values())
     if len(nodes) > 1 and (downloaded := _download(nodes, reader)):
         return Intake(downloaded, True)
@@ -41,7 +47,7 @@ def discover(
             if len(nodes) == 1:
                 kinds = ", ".join(sorted(suffixes))
                 raise InputError(f"{node.path}: this is not a folder, a zip or a source file ({kinds}).")
-            if not layout.owner(node):
+            if not owner(node.stem):
                 continue
         if members := _class(node, reader, 0):
             hand_ins += members
@@ -54,6 +60,20 @@ def discover(
     if not hand_ins:
         raise InputError(f"{nodes[0].path}: none of the paths is a folder, a zip or a source file.")
     return Intake(hand_ins, is_class)
+
+
+def _member(path: Path, reader: Reader) -> list[HandIn]:
+    """One student of a download, by the path that the reports give, which may lead into the archive."""
+    found: list[HandIn] = []
+    if not os.path.exists(path):
+        if archive := next(filter(os.path.isfile, path.parents), None):
+            found = _class(_node(archive), reader, 0)
+    elif _LMS_HINT.search(path.name) and not _class(_node(path), reader, 0):
+        from grader.intake import lms
+
+        with suppress(Unreadable, InputError):
+            found, _ = lms.download(reader.children(_node(path.parent)), reader) or ([], [])
+    return [hand_in for hand_in in found if Path(hand_in.student.path) == path]
 
 
 def _node(path: Path) -> Node:
@@ -84,11 +104,12 @@ def _class(node: Node, reader: Reader, depth: int, only_download: bool = False) 
         _check_names([group[0] for group in groups])
         hand_ins = []
         for group in groups:
-            is_section = bool(_SECTION.search(group[0].name))
-            inner = (
-                _class(group[0], reader, depth + 1, not is_section) if len(groups) <= _MOST_SECTIONS else []
-            )
-            hand_ins += inner or [_hand_in(group, reader)]
+            inner = []
+            if _SECTION.search(group[0].name) or not owner(group[0].stem):
+                inner = _class(group[0], reader, depth + 1)
+            elif len(groups) <= _MOST_DOWNLOADS:
+                inner = _class(group[0], reader, depth + 1, only_download=True)
+            hand_ins += inner if len(inner) > 1 else [_hand_in(group, reader)]
         return hand_ins
     # A class may lie inside wrapping, but a folder of drafts beside the real work is no class.
     folders = [child for child in nodes if child.opens]
@@ -98,7 +119,12 @@ def _class(node: Node, reader: Reader, depth: int, only_download: bool = False) 
     rest = (child for child, members in zip(folders, classes, strict=True) if not members)
     if not any(classes) or any(layout.holds_solution(child, reader) for child in rest):
         return []
-    return [hand_in for members in classes for hand_in in members]
+    # A download that lies beside its unpacked self counts once.
+    once = {
+        (child.stem, *(one.student.name for one in members)): members
+        for child, members in zip(folders, classes, strict=True)
+    }
+    return [hand_in for members in once.values() for hand_in in members]
 
 
 def _download(nodes: Sequence[Node], reader: Reader) -> list[HandIn]:

@@ -7,8 +7,8 @@ from msgspec import Struct
 from grader.model import Finding, Student
 from grader.program import Files
 
-# Notes that mean that another attempt may be the one that the student meant.
-DOUBTS = ("earlier-attempt", "attempts-unordered")
+# Notes on a hand-in that call for the instructor's eye.
+DOUBTS = ("earlier-attempt", "attempts-unordered", "days-late-unknown")
 
 
 class Unreadable(Exception):

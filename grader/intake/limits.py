@@ -9,6 +9,7 @@ DATA_FILE = MB // 4  # data files past this or the next two are left out, not re
 DATA = 2 * MB
 DATA_COUNT = 200
 ENTRIES = 50_000  # files and folders, clutter apart
+LISTED = 500_000  # entries in an archive, clutter too; a fifth of it in an archive within an archive
 FOLDER_DEPTH = 40
 ARCHIVE_DEPTH = 4
 UNPACKED = 512 * MB  # archives within archives, together

@@ -13,6 +13,7 @@ from grader.errors import InputError
 from grader.intake import limits
 from grader.intake.contents import Part, Reader
 from grader.intake.handin import HandIn, Unreadable
+from grader.intake.owners import owner
 from grader.intake.tree import ARCHIVE, Node
 from grader.model import Finding, Student
 from grader.program import Files
@@ -22,7 +23,7 @@ from grader.text import decode
 _PATTERNS = [
     ("moodle", r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?"),
     ("blackboard", r".+?_(?P<id>[^_]+)_[^\W\d_]+_(?P<when>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"),
-    ("brightspace", r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<when>[^-]*\d{4}[^-]*?)(?: - (?P<file>.+))?"),
+    ("brightspace", r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<when>(?:(?! - ).)*\d{4}.*?)(?: - (?P<file>.+))?"),
     ("canvas", r"(?:(?P<late>LATE|late)_)?(?P<id>anon_[^\W_]+)_(?:(?P<serial>\d+)_)?(?P<file>.+)"),
     ("canvas", r"(?P<name>\w*?)(?:_(?P<late>LATE|late))?_(?P<id>\d+)_(?P<serial>\d+)_(?P<file>.+)"),
     ("canvas", r"(?P<name>\w*?)(?:_(?P<late>LATE|late))?_(?P<id>\d+)_(?P<file>(?:text|link)\.html)"),
@@ -67,10 +68,10 @@ def download(nodes: Sequence[Node], reader: Reader) -> tuple[list[HandIn], list[
     else:
         uploads = [upload for node in nodes if (upload := _upload(node))]
         uploads = _mend_user_names(uploads)
-        # A student's own maze_2_3_final.py looks like Canvas's work, but not most of what is beside it.
+        # A student's own file may have such a name by chance, but not most of what is beside it.
         used = {id(upload.node) for upload in uploads}
         others = sum(id(node) not in used for node in nodes if node.opens or reader.is_source(node.name))
-        if len(uploads) <= others:
+        if len({upload.student.id or upload.student.name for upload in uploads}) <= others:
             return None
     by_student: dict[tuple[str, str], list[_Upload]] = {}
     for upload in uploads:
@@ -86,8 +87,8 @@ def _upload(node: Node) -> _Upload | None:
         return None
     lms, fields = parsed
     number, when = fields["id"], fields.get("when", "")
-    if lms == "canvas" and node.is_folder and not fields.get("serial"):
-        return None
+    if lms == "canvas" and fields.get("name") and not owner(fields["name"]) and len(number) < 5:
+        return None  # such as maze_2_3_final.py
     student = Student(
         fields.get("name") or number, number, node.path, lms, bool(fields.get("late")), _iso(when)
     )

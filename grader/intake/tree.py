@@ -31,10 +31,14 @@ class Node(ABC):
     """A file or folder, on disk or in an archive."""
 
     name: str
-    path: str  # as the user would type it; it goes on through archives
     is_folder: bool
     size = 0
     doubtful = False  # the name's encoding is a guess
+
+    @property
+    @abstractmethod
+    def path(self) -> str:
+        """As the user would type it; it goes on through archives."""
 
     @property
     def is_archive(self) -> bool:
@@ -69,7 +73,11 @@ class Node(ABC):
 
 class OnDisk(Node):
     def __init__(self, path: str, name: str, is_folder: bool, size: int = 0) -> None:
-        self.path, self.name, self.is_folder, self.size = path, name, is_folder, size
+        self._path, self.name, self.is_folder, self.size = path, name, is_folder, size
+
+    @property
+    def path(self) -> str:
+        return self._path
 
     def entries(self) -> list[Node]:
         nodes: list[Node] = []

@@ -51,6 +51,10 @@ def show_class(run: Run, console: Console, words: Catalogue) -> None:
         )
         if len(names) > _MOST_PAIRS:
             console.print("  " + said.say("class-more", count=len(names) - _MOST_PAIRS))
+    late = run.assignment.late
+    unknown = [m for m in run.marks if m.student.lms != "canvas" and not (late.due and m.student.submitted)]
+    if unknown and (late.penalty or late.per_day):
+        _heading(console, said.say("class-lateness-unknown", count=len(unknown)), "yellow")
     if summary.review:
         _heading(console, said.say("class-review"), "bold yellow")
         _columns(console, [["  " + summary.names[index], reason] for index, reason in summary.review])

@@ -1,6 +1,7 @@
 import io
 import tarfile
 import zipfile
+from pathlib import Path
 
 import pytest
 from downloads import downloads, plant, zipped
@@ -61,6 +62,12 @@ def store(request, tmp_path):
         {"src/maze.py": FULL, "drafts/monday.py": FULL, "drafts/tuesday.py": FULL},
         {"legs/a.py": MOVES, "brain/b.py": WALK},
         {"2027010042-林小舟/maze.py": FULL},
+        {"maze_slow.py": FULL, "maze_fast.py": FULL, "Maze1a.py": FULL, "Maze1b.py": FULL},
+        {"part_a/maze.py": FULL, "part_b/maze.py": FULL, "1_maze.py": FULL, "2_maze.py": FULL},
+        {"v1/maze.py": FULL, "v2/maze.py": FULL},
+        {"ConsoleApplication1/源.cpp": CPP, "ConsoleApplication2/源.cpp": CPP},
+        {"lab_3_2027_maze.py": FULL},
+        {"maze.py": FULL, "2027010042-林小舟.docx": "", "2027010042-林小舟.zip": zipped({"m.py": FULL})},
         {"maze_2_3_final.py": FULL, "helpers.py": ""},
         {"thing/maze.py": FULL, "myenv/pyvenv.cfg": "", "myenv/lib/x.py": FULL},
     ],
@@ -89,6 +96,13 @@ def test_one_submission(store, files):
         ({f"section {s}/{n}{s}/maze.py": FULL for s in "AB" for n in ("al", "bo")}, "alA boA alB boB"),
         ({"al/maze.py": FULL, "bo/maze.py": FULL, "x/.grader-report": "", "x/index.html": ""}, "al bo"),
         ({"al/maze.py": FULL, "al/old/maze.py": FULL, "bo/x1.py": FULL, "bo/y1.py": FULL}, "al bo"),
+        ({"student_1/maze.py": FULL, "student_2/maze.py": FULL}, "student_1 student_2"),
+        ({"slow.py": FULL, "broken.py": FULL, "main.cpp": MAIN}, "broken slow"),
+        ({"lab3_1001.py": FULL, "lab3_1002.py": FULL}, "lab3_1001 lab3_1002"),
+        ({f"solution{n}/m.py": FULL for n in range(10, 30)}, " ".join(f"solution{n}" for n in range(10, 30))),
+        ({"al/m.py": FULL, "al.zip": zipped({"m.py": FULL}), "bo/m.py": FULL, "cy.pdf": ""}, "al bo cy"),
+        ({"al/m.py": FULL, "bo/m.py": FULL, "late/cy/m.py": FULL, "late/di/m.py": FULL}, "al bo cy di"),
+        ({"got/al.py": FULL, "got/bo.py": FULL, "got.zip": zipped({"al.py": FULL, "bo.py": FULL})}, "al bo"),
         ({"张三/迷宫.py": FULL, "李四/迷宫.py": FULL}, "张三 李四"),
     ],
 )
@@ -108,6 +122,14 @@ def test_each_student_of_a_download_appears_once_with_the_latest_code(store, kin
             code = []
         found.append((hand_in.student.name, hand_in.student.id, *(code or [None])))
     assert sorted(found, key=str) == sorted(students, key=str)
+
+
+@pytest.mark.parametrize("kind", list(downloads("", "")))
+def test_one_student_can_be_named_by_the_path_that_reports_give(store, kind):
+    everyone = find(store(downloads(FULL, MOVES)[kind][0])).hand_ins
+    for student in (hand_in.student for hand_in in everyone):
+        sharing = [hand_in.student for hand_in in everyone if hand_in.student.path == student.path]
+        assert [hand_in.student for hand_in in find(Path(student.path)).hand_ins] == sharing
 
 
 def test_canvas_renaming_is_undone_only_for_versions_of_one_source_file(store):
@@ -200,6 +222,15 @@ def test_archives_past_a_limit_are_refused_one_by_one(tmp_path):
         "archive-unsupported",
         "archive-broken",
     ]
+
+
+@pytest.mark.parametrize(
+    "files", [{f"{n:0200}": "" for n in range(99)}, {f"{n}/" * 50 + "a": "" for n in range(3)}]
+)
+def test_an_archive_with_too_long_an_index_is_not_listed(tmp_path, monkeypatch, files):
+    monkeypatch.setattr(limits, "LISTED", 100)
+    (hand_in,) = find(plant(tmp_path, {"a.zip": zipped(files)}) / "a.zip").hand_ins
+    assert refusal(hand_in) == "too-many-entries"
 
 
 @pytest.mark.parametrize(

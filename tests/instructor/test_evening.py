@@ -113,6 +113,19 @@ def test_private_cases_reach_no_page(evening, tmp_path):
         assert secret in Path("r.json").read_bytes() and not any(secret in page for page in pages)
 
 
+def test_lateness_that_the_download_cannot_tell_is_pointed_out(evening, tmp_path):
+    plant(tmp_path, PAIR | {"canvas/al_LATE_1_2_maze.py": RIGHT, "grader.toml": "[late]\nper_day = 10"})
+    assert re.search("Without a late penalty.*: 2", " ".join(evening("class")[1].split()))
+    (row,) = evening("canvas")[2]
+    assert row["score"] == "90" and "counted as one day" in row["review"]
+
+
+def test_a_download_that_was_cut_short_is_bad_input(evening, tmp_path):
+    plant(tmp_path, {"download.zip": zipped(PAIR)[:-30]})
+    status, said, rows = evening("download.zip")
+    assert (status, rows) == (2, []) and "download.zip is damaged" in said
+
+
 def test_an_input_is_never_overwritten(evening, tmp_path):
     plant(tmp_path, PAIR | {"changes.csv": "student,mark,reason\n"})
     status, said, _ = evening("class", "--adjustments", "changes.csv", "--json", "changes.csv")

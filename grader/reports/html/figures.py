@@ -1,11 +1,11 @@
 """The geometry of a page's figures: a maze with its paths, and run time against size."""
 
 import math
-import re
 from collections.abc import Sequence
 
 from msgspec import Struct
 
+from grader.maze.svg import wall_path
 from grader.model import Cell, Picture, Timing
 
 _PLOT_LEFT, _PLOT_RIGHT, _PLOT_TOP, _PLOT_BOTTOM = 64, 620, 12, 232
@@ -40,11 +40,6 @@ def maze_figure(picture: Picture) -> MazeFigure:
                 Panel(kind, cells, " ".join(f"{x},{y}" for x, y in drawn), drawn[-1] if failed else None)
             )
     return MazeFigure(wall_path(picture.rows), panels, start, last)
-
-
-def wall_path(rows: Sequence[str]) -> str:
-    runs = ((y, run.start(), len(run[0])) for y, row in enumerate(rows) for run in re.finditer("#+", row))
-    return "".join(f"M{x} {y}h{length}v1h-{length}z" for y, x, length in runs)
 
 
 def _near(cell: Cell, picture: Picture) -> tuple[int, int]:

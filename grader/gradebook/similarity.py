@@ -26,7 +26,7 @@ Prints = frozenset[int]
 
 def require_library() -> None:
     if not find_spec("copydetect"):
-        raise InputError("--similarity needs the extra of that name: pip install 'maze-grader[similarity]'")
+        raise InputError("--similarity needs the library copydetect: pip install 'copydetect<0.6'")
 
 
 def compare(marks: Sequence[Mark], hand_ins: Sequence[HandIn], plugins: Plugins) -> list[Likeness]:
@@ -41,17 +41,17 @@ def compare(marks: Sequence[Mark], hand_ins: Sequence[HandIn], plugins: Plugins)
         starter = _sources(lab.folder / "starter" / language, suffixes)
         reference = {file: code for file, code in lab.reference().items() if file.endswith(suffixes)}
         work = ((index, _graded(hand_ins[index], marks[index])) for index in members)
-        pairs += similar(work, starter, reference or _sources(_reference_folder(lab), suffixes))
+        pairs += similar(work, starter, reference or _sources(_reference_folder(lab, language), suffixes))
     # The members of a team hand in the same files.
     paths = [mark.student.path for mark in marks]
     pairs = [pair for pair in pairs if pair.second is None or paths[pair.first] != paths[pair.second]]
     return sorted(pairs, key=lambda pair: (-pair.percent, pair.first, pair.second or 0))
 
 
-def _reference_folder(lab: Lab) -> Path | None:
+def _reference_folder(lab: Lab, language: str) -> Path | None:
     """A lab itself offers only the one model solution that it runs; the other languages' lie beside it."""
     spec = find_spec("grader.reference")
-    return Path(spec.origin).parent / lab.folder.name if spec and spec.origin else None
+    return Path(spec.origin).parent / f"{lab.folder.name}_{language}" if spec and spec.origin else None
 
 
 def _sources(folder: Path | None, suffixes: tuple[str, ...]) -> Files:

@@ -13,10 +13,8 @@ Part = tuple[str, Node]  # a file, folder or archive of a hand-in, under the nam
 
 _DATA = (".txt", ".dat", ".csv", ".in", ".json", ".maze")
 _BUILD_OUTPUT = re.compile(r"(^|/)(build|dist|out|obj|debug|release|x64)/", re.I)
-_DEFINITION = re.compile(
-    rb"\bdef[ \t]+(\w+)|^(\w+)[ \t]*=|\b(\w+)[ \t]*\([^(){};]{0,300}\)\s{0,99}(?:\{|/[/*])", re.M
-)
-_MENTION = re.compile(rb"^[ \t]*(?:from|import|#[ \t]*include)\b([^\n#]*)", re.M)
+_DEFINITION = rb"\bdef[ \t]+(\w+)|^(\w+)[ \t]*=|\b(\w+)[ \t]*\([^(){};]{0,300}\)\s{0,99}(?:\{|/[/*])"
+_MENTION = rb"^[ \t]*(?:from|import|#[ \t]*include)\b([^\n#]*)"
 
 
 class Reader:
@@ -36,7 +34,9 @@ class Reader:
     def defined(self, files: Files) -> frozenset[bytes]:
         """Which of the labs' functions the source files define."""
         sources = (content.replace(b"\0", b"") for name, content in files.items() if self.is_source(name))
-        found = {_squash(b"".join(names)) for source in sources for names in _DEFINITION.findall(source)}
+        found = {
+            _squash(b"".join(names)) for source in sources for names in re.findall(_DEFINITION, source, re.M)
+        }
         return frozenset(found & self.functions)
 
     def read(self, parts: Sequence[Part]) -> Files:
@@ -76,7 +76,7 @@ class Reader:
 
 def mentions(source: bytes) -> set[str]:
     """The words of a file's imports and includes; an included file's name is one word."""
-    lines = b" ".join(_MENTION.findall(source)).decode(errors="replace").lower()
+    lines = b" ".join(re.findall(_MENTION, source, re.M)).decode(errors="replace").lower()
     return {quoted or word for quoted, word in re.findall(r'["<]([^">]*)[">]|(\w+)', lines)}
 
 

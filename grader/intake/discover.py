@@ -8,19 +8,15 @@ from functools import partial
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.intake import layout
 from grader.intake.contents import Reader
 from grader.intake.handin import HandIn, Intake, Unreadable
-from grader.intake.owners import owner
 from grader.intake.tree import Node, OnDisk
 from grader.model import Student
 
 # Every LMS puts a number or this word between separators. Without one, its patterns need not be loaded.
 _LMS_HINT = re.compile(r"\d[-_]|submission_|anon_")
 _NUMBERED = re.compile(r"([A-Za-z]{0,3}\d{5,})(?:[-_ +]*\D.*)?|\D+[-_ +](\d{5,})")
-_SECTION = re.compile(
-    r"(?<![a-z])(section|class|cohort|period|tutorial|submissions|^late$)(?![a-z])|班", re.I
-)
+_SECTION = r"(?<![a-z])(section|class|cohort|period|tutorial|submissions|^late$)(?![a-z])|班"
 _MOST_WRAPPERS = 6
 _MOST_DOWNLOADS = 30
 
@@ -47,6 +43,8 @@ def discover(
             if len(nodes) == 1:
                 kinds = ", ".join(sorted(suffixes))
                 raise InputError(f"{node.path}: this is not a folder, a zip or a source file ({kinds}).")
+            from grader.intake.owners import owner
+
             if not owner(node.stem):
                 continue
         if members := _class(node, reader, 0):
@@ -99,13 +97,18 @@ def _class(node: Node, reader: Reader, depth: int, only_download: bool = False) 
         return downloaded
     if only_download:
         return _class(nodes[0], reader, depth + 1, True) if len(nodes) == 1 else []
+    if not any(child.opens for child in nodes) and sum(reader.is_source(child.name) for child in nodes) < 2:
+        return []  # the usual `grade mine/`, which need not load the rest
+    from grader.intake import layout
+    from grader.intake.owners import owner
+
     if layout.is_class(nodes, reader):
         groups = layout.students(nodes, reader)
         _check_names([group[0] for group in groups])
         hand_ins = []
         for group in groups:
             inner = []
-            if _SECTION.search(group[0].name) or not owner(group[0].stem):
+            if re.search(_SECTION, group[0].name, re.I) or not owner(group[0].stem):
                 inner = _class(group[0], reader, depth + 1)
             elif len(groups) <= _MOST_DOWNLOADS:
                 inner = _class(group[0], reader, depth + 1, only_download=True)
@@ -130,7 +133,7 @@ def _class(node: Node, reader: Reader, depth: int, only_download: bool = False) 
 def _download(nodes: Sequence[Node], reader: Reader) -> list[HandIn]:
     if not any(_LMS_HINT.search(node.name) for node in nodes):
         return []
-    from grader.intake import lms
+    from grader.intake import layout, lms
 
     if not (found := lms.download(nodes, reader)):
         return []

@@ -34,6 +34,9 @@ _PHRASES = (
 # Free for a global on Windows, but taken by the C library here.
 _POSIX_NAMES = frozenset("index rindex y0 y1 yn j0 j1 jn random link pipe read write select gamma".split())  # noqa: SIM905
 _REPLACED_HEADERS = {"bits/stdc++.h": "grader_everything.h", "windows.h": "grader_windows.h"}
+_FILE_ELSEWHERE = re.compile(
+    r'"(?:[A-Za-z]:|\.\.|~|\w*)/(?:.*/)?([\w .-]+\.\w{2,4})"'
+)  # in a folder of their own disk
 _OLD_HEADER = re.compile(r"(iostream|fstream|iomanip)\.h")
 
 # What another library's headers, or one that was not handed in, may have brought in unasked.
@@ -132,7 +135,9 @@ def _usual_edits(source: Source, sources: Sequence[Source]) -> Iterator[Edit]:
             yield from ((*found.span(), f"{name}_") for found in re.finditer(rf"\b{name}\b", source.bare))
 
     for found in source.literals():
-        if (
+        if path := _FILE_ELSEWHERE.fullmatch(found[0]):
+            yield *found.span(), f'"{path[1]}"'
+        elif (
             source.is_gbk
             and not found[0].isascii()
             and not re.search("[LRuU]", source.code[found.start() - 1 : found.start() + 1])

@@ -29,6 +29,7 @@ _SANITIZER_OPTIONS = (
     "max_allocation_size_mb=4096"
 )
 _TOOL_LIMITS = Limits(cpu_seconds=10, wait_seconds=10)
+_SLOW_CRASH_SECONDS = 0.05
 _ENTER_KEYS = "\n" * 20  # for each "press Enter to go on"
 _THROWN = re.compile(r"terminate called after throwing an instance of '(.*)'(?:\n +what\(\): +(.*))?")
 _VERDICTS = {"out-of-memory": Verdict.OUT_OF_MEMORY}
@@ -52,7 +53,16 @@ class Run(Struct, frozen=True):
     misuses: list[Report]  # of memory; the run went on after them
     leaks: list[Report]
     written: dict[str, bytes]
-    starved: bool  # it ended because it asked for more than was typed
+
+    @property
+    def hung(self) -> bool:
+        """It was stopped at a limit."""
+        return bool(self.fault and self.fault.verdict is not Verdict.CRASHED)
+
+    @property
+    def is_costly(self) -> bool:
+        """It failed, and too slowly to be worth seeing again on a hundred more mazes."""
+        return self.hung or bool(self.fault and self.seconds > _SLOW_CRASH_SECONDS)
 
 
 def as_text(output: bytes) -> str:
@@ -107,7 +117,6 @@ class Runner:
             [report for report in reports if not report.is_fatal],
             read_leaks(log),
             {name: data for name, data in left.items() if not name.startswith("grader-")},
-            "\ngrader: no more input\n" in log,
         )
 
     def _execute(self, files: dict[str, bytes], size: int) -> tuple[Exchange, dict[str, bytes]]:

@@ -37,6 +37,7 @@ class Report(Struct, frozen=True):
     label: str
     frames: tuple[str, ...] = ()  # the student's own, innermost first
     bytes: int = 0
+    writes: bool = False
 
     @property
     def is_fatal(self) -> bool:
@@ -51,7 +52,8 @@ def read_reports(text: str) -> list[Report]:
             if line[1] != str(count):
                 break  # the next stack tells where the block came from
             frames += _own_frames(line[2])
-        reports.append(Report(_LABELS.get(found[1], "overflow"), tuple(frames[:12])))
+        writes = text.startswith("\nWRITE", found.end())
+        reports.append(Report(_LABELS.get(found[1], "overflow"), tuple(frames[:12]), writes=writes))
         if len(reports) == _MOST_REPORTS:
             break
     return reports + [

@@ -17,7 +17,6 @@ from grader.model import Finding, Verdict
 from grader.program import Case, Outcome
 
 _SHOWN_OUTPUT = 2000
-_SLOW_CRASH_SECONDS = 0.05
 
 
 class Way(Struct, frozen=True):
@@ -76,18 +75,13 @@ class Solver:
                 break
             runs: list[Run] = []
             for case in SAMPLES:
-                hung = runs and runs[0].fault and runs[0].fault.verdict is not Verdict.CRASHED
-                runs.append(runs[0] if hung else self._run(way, case))
+                runs.append(runs[0] if runs and runs[0].hung else self._run(way, case))
             style = learn(
-                [
-                    (plain(run.output), case)
-                    for run, case in zip(runs, SAMPLES, strict=True)
-                    if not _hangs(run)
-                ]
+                [(plain(run.output), case) for run, case in zip(runs, SAMPLES, strict=True) if not run.hung]
             )
             routes = walks = 0
             for run, case in zip(runs, SAMPLES, strict=True):
-                if style and not _hangs(run):
+                if style and not run.hung:
                     first, last = style.read(plain(run.output), case)
                     routes += last == case.key["route"]
                     walks += is_legal(without_repeats(first), case)
@@ -122,7 +116,7 @@ class Solver:
         return not is_ordinary(case) and not any(fault[0] == "overflow" for fault in self._usual_faults)
 
     def _read(self, run: Run, case: Case) -> tuple[list[int], list[int]]:
-        return ([], []) if _hangs(run) else self.style.read(plain(run.output), case)
+        return ([], []) if run.hung else self.style.read(plain(run.output), case)
 
     def solves_directly(self, case: Case, layout: str) -> bool:
         first, _ = self._read(self._run(Way(layout=layout), case), case)
@@ -168,9 +162,7 @@ class Solver:
         fault = fault or self.size_fault(run, case)
         if not fault and (self.unreadable or not path):
             fault = self.unreadable or Finding("prints-no-path")
-        fatal = bool(fault) and (
-            fault is self.unreadable or _hangs(run) or bool(run.fault and run.seconds > _SLOW_CRASH_SECONDS)
-        )
+        fatal = bool(fault) and (fault is self.unreadable or run.is_costly)
         return Outcome(None if fault else path, fault, run.output, "list", run.seconds, fatal)
 
     def memory_fault(self, cases: Collection[Case]) -> Finding | None:
@@ -215,10 +207,6 @@ class Solver:
         """Not what a container holds: exit() leaves that behind, and a leaked container is told by itself."""
         findings = [self.runner.finding(leak) for leak in run.leaks]
         return [finding for finding in findings if finding.place or not self.runner.finds_lines]
-
-
-def _hangs(run: Run) -> bool:
-    return bool(run.fault and run.fault.verdict is not Verdict.CRASHED)
 
 
 def _identity(report: Report) -> tuple[str, ...]:

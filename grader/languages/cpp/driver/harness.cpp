@@ -31,10 +31,7 @@ long seed;
 void flush() { fflush(nullptr); }
 
 template <class T> T typed(T result) {
-    if (feof(stdin) && !keyboardReplaced) {
-        fputs("\ngrader: no more input\n", stderr);
-        exit(0);
-    }
+    if (feof(stdin) && !keyboardReplaced) exit(0);
     return result;
 }
 
@@ -219,6 +216,7 @@ int discard_line() {
 }
 
 long time(void* now) {
+    seed++;  // a loop that seeds again until it is lucky must see the clock move
     if (now) *(time_t*)now = seed;
     return seed;
 }

@@ -1,0 +1,162 @@
+import pytest
+from support import ROOT, SUBMISSIONS, edited, lost
+
+from grader.model import Verdict
+
+TEXTBOOK = (SUBMISSIONS / "cpp-eight-way-textbook" / "migong.cpp").read_text("utf-8")
+PRINT = 'printf("(%d,%d)\\n", queue[k].row + 1, queue[k].col + 1);'
+SAVE = 'fprintf(fp, "(%d,%d)\\n", queue[k].row + 1, queue[k].col + 1);'
+BOUNDS = "if (r < 0 || r >= m || c < 0 || c >= n) continue;"
+SEARCH = "int last = search();"
+SURE_GENERATOR = (
+    "while (search() < 0)",
+    "while (0); for (int i = 0; i < m; i++) maze[i][0] = 0; for (int j = 0; j < n; j++) maze[m - 1][j] = 0",
+)
+GROWING_QUEUE = """;
+struct { std::vector<point> all;
+ point& operator[](size_t i) { all.resize(std::max(all.size(), i + 1)); return all[i]; } } queue;
+"""
+SEARCHES = {"find_path", "shortest_path"}
+EVERYTHING = SEARCHES | {"generate", "dead_maze", "render", "save_path", "run_time"}
+
+
+def textbook(*edits):
+    return {"migong.cpp": edited(TEXTBOOK, *edits)}
+
+
+def findings(result):
+    return [*result.notes, *(finding for check in result.checks for finding in check.findings)]
+
+
+HARMLESS = {
+    "reference": {"maze.cpp": (ROOT / "reference/eight_way_cpp/maze.cpp").read_bytes()},
+    "gbk-in-c": {
+        "迷宫.c": edited(
+            TEXTBOOK,
+            "int m, n;",
+            'int m, n; char wall[3] = "■"; int *p = malloc(4);',
+            "int main",
+            "void main",
+        ).encode("gbk")
+    },
+    "from-0-on-one-line-with-the-ends-named": textbook(
+        *(PRINT, 'printf("[%d, %d]%s", queue[k].row, queue[k].col, k ? " <- " : "\\n");'),
+        *(SAVE, 'fprintf(fp, "%d %d\\n", queue[k].row, queue[k].col);', "path.txt", "D:/lab/path.txt"),
+        *(SEARCH, SEARCH + 'printf("from [0, 0] to [%d, %d]\\n", m - 1, n - 1);', "此迷宫无解", "No way out"),
+    ),
+    "packed-rows-and-lettered-ends": textbook(
+        'for (int j = 0; j < n; j++) scanf("%d", &maze[i][j]);',
+        '{ char row[60] = ""; scanf("%s", row); for (int j = 0; j < n; j++) maze[i][j] = row[j] == 49; }',
+        "printf(maze[i][j] == 1 ?",
+        'printf(i + j == 0 ? "S" : i + j == m + n - 2 ? "E" : maze[i][j] == 1 ?',
+    ),
+}
+MISTAKES = {
+    "square-grids-only": (
+        textbook("c >= n) continue", "c >= m || c >= n) continue", *SURE_GENERATOR),
+        SEARCHES | {"run_time"},
+        "misses-the-route",
+    ),
+    "wall-on-entrance-ignored": (
+        textbook("if (maze[0][0] == 1) return -1;", ""),
+        {"dead_maze"},
+        "wall-on-entrance-ignored",
+    ),
+    "no-answer-for-one-cell": (
+        textbook(SEARCH, "int last = m * n > 1 ? search() : -1;"),
+        SEARCHES,
+        "no-answer-for-one-cell",
+    ),
+    "four-directions-only": (
+        textbook("d < 8; d++", "d < 8; d += 2"),
+        SEARCHES | {"run_time"},
+        "four-directions-only",
+    ),
+    "queue-of-512": (textbook("queue[N * N]", "queue[512]", *SURE_GENERATOR), SEARCHES, "overflow"),
+    "wall-on-exit-ignored": (
+        textbook("if (maze[r][c] == 1 ||", "if ((maze[r][c] == 1 && r + c < m + n - 2) ||"),
+        {"dead_maze"},
+        "wall-on-exit-ignored",
+    ),
+    "only-8-by-8": (
+        textbook(SEARCH, "int last = m == 8 && n == 8 ? search() : -1;"),
+        SEARCHES | {"run_time"},
+        "only-8-by-8",
+    ),
+    "one-cell-too-few": (textbook("k >= 0; k = queue", "k > 0; k = queue"), SEARCHES, "entrance-left-out"),
+    "walks-off-the-grid": (
+        textbook(BOUNDS, "if (r < 0 || r > m || r >= N || c < 0 || c >= n) continue;", *SURE_GENERATOR),
+        SEARCHES | {"run_time"},
+        "walks-off-the-grid",
+    ),
+    "wrong-cell-marked": (
+        textbook(
+            *(
+                "queue[N * N];",
+                GROWING_QUEUE,
+                "seen[r][c] = 1;",
+                "seen[p.row][p.col] = 1;",
+            ),
+            *SURE_GENERATOR,
+        ),
+        {"run_time"},
+        "search-explodes",
+    ),
+    "depth-first": (
+        textbook(
+            "point p = queue[head];",
+            "if (head) { point t = queue[head]; queue[head] = queue[tail - 1]; "
+            "queue[tail - 1] = t; }\npoint p = queue[head];",
+        ),
+        {"shortest_path", "run_time"},
+        "valid-but-not-shortest",
+    ),
+    "generator-may-give-a-dead-maze": (
+        textbook("while (search() < 0)", "while (0)"),
+        {"generate"},
+        "route-not-guaranteed",
+    ),
+    "generator-opens-the-wrong-cell": (
+        textbook(
+            "maze[m - 1][n - 1] = 0;",
+            "for (int i = 0; i < m; i++) maze[i][0] = 0;for (int j = 0; j < n - 1; j++) maze[m - 1][j] = 0;",
+            "while (search() < 0)",
+            "while (0)",
+        ),
+        {"generate"},
+        "exit-not-opened",
+    ),
+    "route-not-drawn": (textbook("col] = 3;", "col] = 0;"), {"render"}, "picture-misses-route"),
+    "no-file": (
+        textbook('fopen("path.txt", "w")', 'fopen("/dev/null", "w")'),
+        {"save_path"},
+        "no-file",
+    ),
+    "file-lacks-the-entrance": (textbook(SAVE, "if (k) " + SAVE), {"save_path"}, "file-too-short"),
+    "starter": (
+        {"maze.cpp": (ROOT / "grader/labs/eight_way/starter/cpp/maze.cpp").read_bytes()},
+        EVERYTHING,
+        "prints-no-path",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", HARMLESS)
+def test_a_right_program_earns_full_marks(grade, name):
+    result = grade(HARMLESS[name])
+    assert (result.lab, lost(result), result.review) == ("eight-way", set(), False), findings(result)
+
+
+@pytest.mark.parametrize("name", MISTAKES)
+def test_a_mistake_loses_exactly_its_checks(grade, name):
+    files, checks, label = MISTAKES[name]
+    result = grade(files)
+    assert lost(result) == checks, findings(result)
+    assert label in [finding.label for finding in findings(result)]
+    assert all(check.verdict.graded for check in result.checks)
+
+
+def test_a_route_that_cannot_be_read_is_left_for_the_instructor(grade):
+    result = grade(textbook(PRINT, "putchar(97 + queue[k].row);", '☆");', '☆☆");'))
+    assert result.review
+    assert {check.id for check in result.checks if check.verdict is Verdict.NOT_CHECKED} >= SEARCHES

@@ -25,6 +25,7 @@ def write(run: Run, path: Path, words: Catalogue) -> None:
     content = (
         msgspec.json.format(msgspec.json.Encoder(decimal_format="number").encode(document), indent=1) + b"\n"
     )
+    content = content.replace(b"##[", rb"##\u005b")  # the same value, but no command in a GitHub log
     if path == Path("-"):
         sys.stdout.buffer.write(content)
     else:

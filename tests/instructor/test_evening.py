@@ -126,6 +126,12 @@ def test_a_download_that_was_cut_short_is_bad_input(evening, tmp_path):
     assert (status, rows) == (2, []) and "download.zip is damaged" in said
 
 
+def test_json_holds_no_workflow_command(evening, tmp_path):
+    plant(tmp_path, {"##[error]/maze.py": RIGHT})
+    said = evening("##[error]", "--json", "-")[1]
+    assert "##[" not in said and json.loads(said)["submissions"][0]["name"] == "##[error]"
+
+
 def test_an_input_is_never_overwritten(evening, tmp_path):
     plant(tmp_path, PAIR | {"changes.csv": "student,mark,reason\n"})
     status, said, _ = evening("class", "--adjustments", "changes.csv", "--json", "changes.csv")

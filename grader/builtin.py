@@ -40,6 +40,11 @@ def grader_reports() -> list[Report]:
             "json", "FILE", "all results; - is standard output", _late("grader.reports.json_result:write")
         ),
         Report("csv", "FILE", "a row of marks per student", _late("grader.reports.csv_table:write")),
+        Report("junit", "FILE", "a test per check, for GitLab CI", _late("grader.reports.junit:write")),
+        Report("gradescope", "FILE", "Gradescope's results.json", _late("grader.reports.gradescope:write")),
+        Report(
+            "classroom50", "FILE", "Classroom 50's result.json", _late("grader.reports.classroom50:write")
+        ),
         Report(
             "html",
             "DIR",

@@ -2,17 +2,19 @@
 
 import argparse
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
 
 from grader import __version__
 from grader.assignment import Late
+from grader.cli.ci import CiLog
 from grader.cli.options import add_grading_options, find_hand_ins, open_grader
 from grader.cli.outputs import refuse_overwriting, write_reports
 from grader.errors import InputError
 from grader.grading import Grader
+from grader.hookspecs import Report
 from grader.intake.handin import Intake, Unreadable
 from grader.plugins import Plugins
 from grader.run import Run, mark
@@ -20,6 +22,12 @@ from grader.run import Run, mark
 
 def run(arguments: list[str], plugins: Plugins) -> int:
     options = _parser(plugins).parse_intermixed_args(arguments)
+    targets = {report: path for name, report in plugins.reports.items() if (path := vars(options)[name])}
+    with CiLog(piped=Path("-") in targets.values()) as log:
+        return _run(options, targets, plugins, log)
+
+
+def _run(options: argparse.Namespace, targets: Mapping[Report, Path], plugins: Plugins, log: CiLog) -> int:
     words = plugins.catalogue(options.lang)
     intake = find_hand_ins(options.paths, plugins, options.encoding)
     if not intake.is_class:
@@ -28,11 +36,16 @@ def run(arguments: list[str], plugins: Plugins) -> int:
         except Unreadable as problem:  # it may be a whole download, cut short
             message, hint = words.message(problem.finding), words.hint(problem.finding)
             raise InputError(f"{options.paths[0]}: {message} {hint}") from None
-    targets = {report: path for name, report in plugins.reports.items() if (path := vars(options)[name])}
     with open_grader(options, options.paths, intake, plugins) as grader:
         from grader.reports import terminal  # while the sandbox starts
 
         refuse_overwriting(options, grader.assignment, targets.values())
+        if options.watch:
+            from grader.cli.watch import watch
+
+            return watch(
+                options, targets, plugins, lambda saved: grade_intake(grader, saved, 1, options.only)
+            )
         desk = None
         if intake.is_class or options.sheet or options.similarity:
             from grader.cli.desk import Desk
@@ -46,8 +59,9 @@ def run(arguments: list[str], plugins: Plugins) -> int:
     # One file that is open in Excel must not cost the others.
     faults = write_reports(graded, targets, words)
     piped = Path("-") in targets.values()
+    shown = log.publish(graded, words)
     if not piped:
-        terminal.show(graded, words)
+        terminal.show(shown, words)
     if desk:
         desk.finish(graded, terminal.console(stderr=piped), words)
     if faults:
@@ -121,6 +135,7 @@ def _parser(plugins: Plugins) -> argparse.ArgumentParser:
     add = parser.add_argument
     add("paths", nargs="+", type=Path, metavar="PATH", help="a submission, or a folder or zip of them")
     add_grading_options(parser, plugins)
+    add("--watch", action="store_true", help="grade again on every save, and show what changed")
     add("--jobs", type=_positive, default=_cores(), metavar="N", help="default: every core")
     add("--only", action="append", default=[], metavar="CHECK", help="mark only this check; may be repeated")
     add(

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from rich.console import Console
 
 from grader.catalogue import Catalogue
+from grader.reports.plain import kit_notice
 from grader.reports.student_view import show_student
 from grader.run import Run
 
@@ -41,3 +42,5 @@ def show(run: Run, words: Catalogue) -> None:
             from grader.reports.summary import adjustment_lines, class_words
 
             screen.print("", *adjustment_lines(mark, class_words(words)), sep="\n")
+        for notice in kit_notice(run, words):
+            screen.print("", notice, sep="\n")

@@ -1,0 +1,114 @@
+"""`grade PATH --watch`: grade again on every save, with the cases loaded and the sandbox warm."""
+
+import argparse
+import os
+from collections.abc import Callable, Collection, Iterator, Mapping
+from pathlib import Path
+
+import watchfiles
+from msgspec.structs import replace
+from rich.text import Text
+
+from grader.catalogue import Catalogue
+from grader.cli.options import find_hand_ins
+from grader.cli.outputs import write_reports
+from grader.errors import InputError
+from grader.hookspecs import Report
+from grader.intake.handin import Intake, Unreadable
+from grader.model import Mark, Verdict
+from grader.plugins import Plugins
+from grader.reports import terminal
+from grader.reports.plain import kit_words
+from grader.reports.student_view import points
+from grader.run import Run
+from grader.text import clean
+
+_QUIET_MS = 10  # after a change, so that an editor has finished writing
+_LOOK_MS = 1000  # without one: shared drives and replaced folders send no events
+
+
+def watch(
+    options: argparse.Namespace,
+    targets: Mapping[Report, Path],
+    plugins: Plugins,
+    grade: Callable[[Intake], Run],
+) -> int:
+    path, *others = options.paths
+    if others or options.sheet or options.similarity or Path("-") in targets.values():
+        raise InputError(
+            "--watch takes one submission, and does not go with --sheet, --similarity or --json -."
+        )
+    words, screen = kit_words(plugins.catalogue(options.lang)), terminal.console()
+    last: Mark | None = None
+    for saved in _versions(path, plugins, words, {target.name for target in targets.values()}):
+        try:
+            if isinstance(saved, InputError):
+                raise saved
+            graded = grade(saved)
+            screen.clear()
+            terminal.show(graded, words)
+            if last:
+                screen.print("", *changes(last, graded.marks[0], words), sep="\n")
+            last = graded.marks[0]
+            if faults := write_reports(graded, targets, words):
+                raise InputError("\n".join(faults))
+        except InputError as error:
+            if not last:
+                raise
+            screen.print(Text(clean(str(error), 2000), "yellow"))
+        screen.print(Text(f"\n{words.say('watching', path=clean(str(path)))}", "dim"))
+    return 0
+
+
+def changes(before: Mark, after: Mark, words: Catalogue) -> list[Text]:
+    was, now = (
+        {check.id: check.verdict is Verdict.PASSED for check in mark.result.checks if check.verdict.graded}
+        for mark in (before, after)
+    )
+    lines = [
+        Text(words.say(label, checks=", ".join(checks)), style)
+        for label, style, passes in (("got-better", "bold green", True), ("got-worse", "bold red", False))
+        if (checks := [check for check in now if now[check] == passes != was.get(check, passes)])
+    ]
+    scores = {"before": points(before.score, before.max_score), "after": points(after.score, after.max_score)}
+    moved = lines or before.score != after.score
+    return [*lines, Text(words.say("score-moved" if moved else "score-same", **scores), "bold")]
+
+
+def _versions(
+    path: Path, plugins: Plugins, words: Catalogue, written: Collection[str]
+) -> Iterator[Intake | InputError]:
+    """The submission as it is now and each time that it differs, or why it cannot be read."""
+    seen: object = None
+    for _ in _moments(path):
+        try:
+            intake = find_hand_ins([path], plugins)
+            if intake.is_class:
+                raise InputError(f"{path}: --watch takes one submission, but this holds several.")
+            files = intake.hand_ins[0].read()
+        except (InputError, Unreadable) as error:
+            problem = (
+                f"{path}: {words.message(error.finding)}" if isinstance(error, Unreadable) else str(error)
+            )
+            if seen != (seen := problem):
+                yield InputError(problem)
+            continue
+        # A report that is written into the folder must not count as a save.
+        files = {name: text for name, text in files.items() if name.rpartition("/")[2] not in written}
+        if seen != (seen := files):
+            yield Intake([replace(intake.hand_ins[0], read=dict(files).copy)], False)
+
+
+def _moments(path: Path) -> Iterator[object]:
+    """Now, and whenever there may be something new."""
+    folder = os.path.abspath(path if path.is_dir() else path.parent)
+    events = watchfiles.watch(
+        folder,
+        step=_QUIET_MS,
+        rust_timeout=_LOOK_MS,
+        yield_on_timeout=True,
+        recursive=path.is_dir(),
+        ignore_permission_denied=True,
+    )
+    yield None
+    yield from events

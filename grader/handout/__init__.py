@@ -1,0 +1,1 @@
+"""What an instructor gives out: the student's kit, and the bundles for grading services."""

@@ -54,7 +54,7 @@ def main() -> None:
         print(f"{options.students} students, every report: {first:.1f} s, {memory:.0f} MB")
         for what, reports in (("every report", True), ("the CSV alone", False)):
             again = min(grade(small, reports)[0] for _ in range(3))
-            print(f"regraded unchanged, {what}: {again:.2f} s, {first / again:.1f}× as fast")
+            print(f"regraded unchanged, {what}: {again:.2f} s, {first / again:.1f}× as fast as that")
         if not options.small:
             make_class(large, 10 * options.students)
             seconds, memory = grade(large)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -133,6 +134,14 @@ class MazeText:
                 raise self.error(
                     number, f"has {len(text)} cells, but line {first.number} has {len(first.text)}"
                 )
+        gaps = [after.number - before.number for before, after in pairwise(rows)]
+        usual = max(1, min(gaps, default=1))
+        for gap, row in zip(gaps, rows[1:], strict=True):
+            if gap > usual:
+                cause = (
+                    f"after an empty line this may be another maze; remove that line, or put {order} first"
+                )
+                raise self.error(row.number, cause)
         if len(rows) * len(first.text) > MOST_CELLS:
             raise self.error(first.number, f"the maze has more than {MOST_CELLS:,} cells, which is the limit")
 

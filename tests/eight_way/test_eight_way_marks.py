@@ -22,8 +22,7 @@ BOUNDS = "0 <= nr < rows and 0 <= nc < cols"
 OPEN = "grid[nr][nc] == 0"
 EXIT_TOO = f"({OPEN} or (nr, nc) == (rows - 1, cols - 1))"
 NO_ENTRANCE_TEST = ("if grid[0][0] == 1:", "if False:")
-BOTH = {"find_path", "shortest_path"}
-SEARCH = {*BOTH, "run_time"}
+SEARCH = {"find_path", "shortest_path", "run_time"}
 LINE = 'f"({r + 1},{c + 1})\\n"'
 
 
@@ -74,13 +73,13 @@ MISTAKES = {
     "no-diagonal-past-walls": (change(OPEN, f"{OPEN} and not (grid[r][nc] and grid[nr][c])"), SEARCH),
     "only-down-and-right": (change(OPEN, f"{OPEN} and min(dr, dc) >= 0"), SEARCH),
     **{
-        f"never-steps-{point.lower()}": (change(OPEN, f"{OPEN} and (dr, dc) != {step}"), None)
+        f"never-steps-{point.lower()}": (change(OPEN, f"{OPEN} and (dr, dc) != {step}"), SEARCH)
         for point, step in STEPS.items()
     },
     "valid-but-not-shortest": (example("not-shortest"), {"shortest_path", "run_time"}),
     "dead-ends-kept": (change("        path.pop()\n", ""), {"find_path"}),
-    "negative-index-wraps": (change(BOUNDS, "nr < rows and nc < cols"), {*SEARCH, "dead_maze"}),
-    "walks-off-the-grid": (change(BOUNDS, "0 <= nr and 0 <= nc"), {*SEARCH, "dead_maze"}),
+    "negative-index-wraps": (change(BOUNDS, "nr < rows and nc < cols"), SEARCH),
+    "walks-off-the-grid": (change(BOUNDS, "0 <= nr and 0 <= nc"), SEARCH),
     "fixed-capacity": (
         change(
             "    queue = deque",
@@ -201,7 +200,7 @@ def hasty(grader):
 def test_a_mistake_is_named_and_costs_once(grade, grader, hasty, name):
     source, losses = MISTAKES[name]
     result = grade(source, hasty if name.startswith(("search-explodes", "out-of-time")) else grader)
-    assert lost(result) == losses if losses else BOTH <= lost(result) <= SEARCH
+    assert lost(result) == losses
     first = next(check for check in result.checks if check.findings)
     assert first.findings[0].label == name.split()[0]
     words = grader.plugins.catalogue("en").preferring(grader.plugins.labs["eight-way"].folder)
@@ -239,6 +238,11 @@ def test_answers_hard_coded_for_the_fixed_mazes_fail_the_seeded_ones(grade, plug
     look_up = "return TABLE.get(''.join('.#'[cell] for row in grid for cell in row) + str(len(grid[0])))"
     source = with_body("find_path", look_up, body("shortest_path", look_up)) + f"TABLE = {table}"
     assert lost(grade(source)) == {*SEARCH, "dead_maze"}
+
+
+def test_a_crash_that_dead_mazes_share_with_live_ones_is_noted_and_not_counted_again(grade):
+    result = grade(MISTAKES["walks-off-the-grid"][0])
+    assert "dead_maze" not in lost(result) and result.notes[0].label == "dead-mazes-excused"
 
 
 def test_a_syntax_error_costs_only_its_function(grade):

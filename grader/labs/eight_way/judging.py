@@ -24,7 +24,7 @@ def judge(program: Program, cases: Sequence[Case]) -> Judgement:
     ]
     tallies = [tally for solver in tried for tally in (solver.live + solver.dead).tallies(solver.function)]
     timings = [timing for solver in tried if solver.growth for timing in solver.growth.timings]
-    return Judgement(checks, tallies, timings)
+    return Judgement(checks, tallies, timings, solvers.dead_maze_notes(tried))
 
 
 def replay(program: Program, case: Case) -> Judgement:

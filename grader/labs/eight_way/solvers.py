@@ -4,6 +4,7 @@ On a gentle maze even a search that tries every possible path ends at once, so a
 function's own. On the others, running out of time or memory is slowness, and costs only run_time.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
@@ -16,7 +17,8 @@ from grader.model import CheckResult, Finding, Verdict
 from grader.program import Call, Case, Program
 
 SOLVERS = ("find_path", "shortest_path")
-_ORDINARY = ("random", "corridors")  # small seeded mazes, none of which has a straight route
+_SEEDED = ("random", "corridors")  # small, and none has a straight route
+_ORDINARY = (*_SEEDED, "tricky")
 _LIVE_MAZES_TO_SOLVE = 2
 
 
@@ -50,21 +52,23 @@ def try_solver(program: Program, function: str, cases: Sequence[Case]) -> Solver
     examiner = Examiner(program)
     gentle = calls(function, (case for case in cases if case.key["gentle"] and case.group != "ladder"))
     live = examiner.trial([call for call in gentle if not _is_dead(call)], routes.is_right)
-    ordinary = [
-        attempt.passed
-        or (not attempt.outcome.fault and diagnoses.is_right_but_for_a_slip(attempt.call, attempt.value))
-        for attempt in live.attempts
-        if attempt.case.group in _ORDINARY
-    ]
-    nothing = Trial([], [])
-    solves_ordinary = bool(ordinary) and all(ordinary) and not live.cut_short
-    solver = Solver(function, live, nothing, nothing, sum(ordinary) >= _LIVE_MAZES_TO_SOLVE, solves_ordinary)
+    found = Counter(attempt.case.group for attempt in live.attempts if _is_found(attempt))
+    asked = Counter(case_of(call).group for call in live.calls)
+    solves_some = sum(found[group] for group in _SEEDED) >= _LIVE_MAZES_TO_SOLVE
+    solves_ordinary = all(found[group] == asked[group] for group in _ORDINARY)
+    solver = Solver(function, live, Trial([], []), Trial([], []), solves_some, solves_ordinary)
     if solver.solves_some:
         solver.dead = examiner.trial([call for call in gentle if _is_dead(call)], routes.is_right)
     solver.carried_over = examiner.carried_over
     if solver.solves_ordinary:
         _try_larger(examiner, solver, cases)
     return solver
+
+
+def _is_found(attempt: Attempt) -> bool:
+    if attempt.passed or attempt.outcome.fault:
+        return attempt.passed
+    return diagnoses.is_right_but_for_a_slip(attempt.call, attempt.value)
 
 
 def _is_dead(call: Call) -> bool:
@@ -108,6 +112,11 @@ def dead_maze_check(solvers: Sequence[Solver]) -> CheckResult:
         if findings := _unexplained(solver).findings(routes.difference, diagnoses.DEAD):
             return CheckResult.of("dead_maze", *findings)
     return CheckResult.of("dead_maze")
+
+
+def dead_maze_notes(solvers: Sequence[Solver]) -> list[Finding]:
+    excused = (solver for solver in solvers if solver.dead.failed and _unexplained(solver).ok)
+    return [Finding("dead-mazes-excused", {"function": solver.function}) for solver in excused]
 
 
 def _unexplained(solver: Solver) -> Trial:

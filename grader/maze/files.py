@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from grader.maze.grid import OPEN, WALL, Grid
-from grader.maze.layout import Header, Line, MazeText, is_wrapped
+from grader.maze.layout import Header, Line, MazeText, block_starts, is_wrapped
 
 _WIDTH_FIRST = "the width and then the height"
 _ROWS_FIRST = "the rows and then the columns"
@@ -35,6 +36,9 @@ def parse_walled(file: MazeText) -> Grid:
         rows = _walled_rows(file, file.lines, None)
         file.check_shape(rows, _WIDTH_FIRST)
         width, height = len(rows[0].text), len(rows)
+        for start in block_starts(rows):
+            if all(row.text.count(WALL) >= width - 1 for row in rows[start - 1 : start + 1]):  # two borders
+                raise file.second_maze(rows[start], _WIDTH_FIRST)
         for number, text in file.title[-1:]:
             if len("".join(text.split())) == width:
                 raise file.error(
@@ -101,6 +105,11 @@ def parse_digits(file: MazeText) -> Grid:
             raise file.error(file.lines[0].number, "there are no cells")
         file.check_shape(rows, _ROWS_FIRST)
         height, width = len(rows), len(rows[0].text)
+        starts = block_starts(rows)
+        heights = {end - start for start, end in pairwise([0, *starts, height])}
+        # An empty line means nothing, unless it leaves parts that look like mazes of their own.
+        if starts and min(heights) >= (min(3, width) if len(heights) == 1 else width):
+            raise file.second_maze(rows[starts[0]], _ROWS_FIRST)
         for number, text in file.title:
             if len(re.findall("[01]", text)) >= max(2, width - 1):
                 raise file.error(
@@ -127,9 +136,9 @@ def _is_digit_header(file: MazeText, header: Header) -> bool:
 
 
 def _digit_rows(file: MazeText, lines: Sequence[Line]) -> list[Line]:
-    # In a list copied from a program, a closing bracket ends a row.
+    # In a list copied from a program, a closing bracket ends a row, and 1 may be written 1.0.
     pieces = [
-        Line(number, re.sub(r"[\[{]", "", piece))
+        Line(number, re.sub(r"[\[{]|(?<![\d.][01])(?<=[01])\.0*(?:[eE]\+0+)?(?![\d.])", "", piece))
         for number, text in lines
         for piece in re.split(r"[\]}][\s,;]*", text)
     ]

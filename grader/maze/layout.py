@@ -15,7 +15,7 @@ _MOST_BYTES = 40 << 20
 MOST_LINES = 500_000
 _CONTROL = re.compile("[\0-\x08\x0e-\x1f\x7f]")
 _INVISIBLE = re.compile("[\ufeff\u200b]|\x1a\\Z")  # byte order marks, and the DOS end of file
-_EMPTY = re.compile(r"[\s,;|\"]*")
+_EMPTY = re.compile(r"[\s,;|\"]*|```\w*\s*")
 # A word, in a line that has no wall but for the mark of a comment.
 _TITLE = re.compile(r"(?=.*?[^\W\d_]{2})\s*(#+|[^#])[^#]*")
 _SIZE = re.compile(r"(?:(?<=\d)\s*[xX×*]|[\s,;|\"])*+(-?[0-9]+)\"?")
@@ -134,16 +134,19 @@ class MazeText:
                 raise self.error(
                     number, f"has {len(text)} cells, but line {first.number} has {len(first.text)}"
                 )
-        gaps = [after.number - before.number for before, after in pairwise(rows)]
-        usual = max(1, min(gaps, default=1))
-        for gap, row in zip(gaps, rows[1:], strict=True):
-            if gap > usual:
-                cause = (
-                    f"after an empty line this may be another maze; remove that line, or put {order} first"
-                )
-                raise self.error(row.number, cause)
         if len(rows) * len(first.text) > MOST_CELLS:
             raise self.error(first.number, f"the maze has more than {MOST_CELLS:,} cells, which is the limit")
+
+    def second_maze(self, row: Line, order: str) -> InputError:
+        cause = f"after an empty line this may be another maze; remove that line, or put {order} first"
+        return self.error(row.number, cause)
+
+
+def block_starts(rows: Sequence[Line]) -> list[int]:
+    """The indexes of the rows that have more empty lines above them than the others."""
+    gaps = [after.number - before.number for before, after in pairwise(rows)]
+    usual = max(1, min(gaps, default=1))
+    return [index for index, gap in enumerate(gaps, 1) if gap > usual]
 
 
 def is_wrapped(rows: Sequence[Line]) -> bool:

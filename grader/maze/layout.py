@@ -17,7 +17,7 @@ _CONTROL = re.compile("[\0-\x08\x0e-\x1f\x7f]")
 _INVISIBLE = re.compile("[\ufeff\u200b]|\x1a\\Z")  # byte order marks, and the DOS end of file
 _EMPTY = re.compile(r"[\s,;|\"]*|```\w*\s*")
 # A word, in a line that has no wall but for the mark of a comment.
-_TITLE = re.compile(r"(?=.*?[^\W\d_]{2})\s*(#+|[^#])[^#]*")
+_TITLE = re.compile(r"(?=.*?[^\W\d_]{2})\s*+(#++|[^#])[^#]*+")
 _SIZE = re.compile(r"(?:(?<=\d)\s*[xX×*]|[\s,;|\"])*+(-?[0-9]+)\"?")
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from grader.maze.grid import OPEN, WALL, Grid
-from grader.maze.layout import Header, Line, MazeText, block_starts, is_wrapped
+from grader.maze.layout import MOST_LINES, Header, Line, MazeText, block_starts, is_wrapped
 
 _WIDTH_FIRST = "the width and then the height"
 _ROWS_FIRST = "the rows and then the columns"
@@ -136,6 +136,10 @@ def _is_digit_header(file: MazeText, header: Header) -> bool:
 
 
 def _digit_rows(file: MazeText, lines: Sequence[Line]) -> list[Line]:
+    if file.count("]}") > MOST_LINES:
+        raise file.error(
+            file.lines[0].number, f"the maze has more than {MOST_LINES:,} rows, which is the limit"
+        )
     # In a list copied from a program, a closing bracket ends a row, and 1 may be written 1.0.
     pieces = [
         Line(number, re.sub(r"[\[{]|(?<![\d.][01])(?<=[01])\.0*(?:[eE]\+0+)?(?![\d.])", "", piece))

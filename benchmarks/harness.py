@@ -22,6 +22,7 @@ from grader.storage import Cache
 ROOT = Path(__file__).parents[1]
 GRADE = str(Path(sys.executable).with_name("grade"))
 CORES = len(os.sched_getaffinity(0))
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every start would compile its modules anew
 
 
 def machine() -> str:

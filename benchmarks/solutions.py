@@ -1,4 +1,4 @@
-"""No right answer fails: grades the solutions that were written from the task text alone, on several seeds."""
+"""No right answer fails: grades the solutions written from the task text alone, on several seeds."""
 
 import sys
 import tempfile

@@ -14,11 +14,12 @@ from grader.hookspecs import Lab, Language
 from grader.intake.handin import HandIn, Unreadable
 from grader.model import CheckResult, Finding, Result, Verdict
 from grader.plugins import Plugins
+from grader.privacy import with_public_feedback
 from grader.program import Case, Files
 from grader.sandbox.child import Cancelled
 from grader.sandbox.pool import Sandbox
 from grader.storage import Cache, code_stamp, digest
-from grader.suite import Suite, build_cases, frozen_path, read_frozen, read_mazes
+from grader.suite import PUBLIC_SEED, Suite, build_cases, frozen_path, read_frozen, read_mazes
 from grader.text import clean
 
 _TRIES = 6  # a worker may be killed from outside; a real fault of ours fails them all quickly
@@ -86,9 +87,17 @@ class Grader:
         result = self.cache.get(key, Result)
         if not result:
             result = self._judge(files, lab, language, lambda: self.suite(lab).cases)
+            if self._may_tell_secrets(result):
+                public = [case for case in self.suite(lab).cases if not case.private]
+                result = with_public_feedback(result, self._judge(files, lab, language, lambda: public))
             if all(check.verdict.graded for check in result.checks):
                 self.cache.put(key, result)
         return replace(result, notes=(*hand_in.notes, *result.notes))
+
+    def _may_tell_secrets(self, result: Result) -> bool:
+        has_secrets = self.assignment.seed != PUBLIC_SEED or bool(self.assignment.mazes)
+        told = result.notes or any(check.findings for check in result.checks)
+        return has_secrets and result.lab in self._suites and bool(told)
 
     def recognise(self, files: Files) -> tuple[Lab, Language] | None:
         best, choice = 0 if self.assignment.lab else 1, None

@@ -12,7 +12,8 @@ from grader.assignment import Assignment
 from grader.catalogue import Catalogue
 from grader.hookspecs import Lab
 from grader.intake.handin import DOUBTS
-from grader.model import Finding, Mark, Result, Student, Verdict
+from grader.model import Mark, Result, Student, Verdict
+from grader.privacy import redacted
 from grader.suite import PUBLIC_SEED
 
 
@@ -44,23 +45,12 @@ class Run(Struct, frozen=True):
             replace(
                 mark,
                 student=replace(mark.student, path="mine") if self.is_class else mark.student,
-                result=_redacted(mark.result),
+                result=redacted(mark.result),
             )
             for mark in self.marks
         ]
         assignment = replace(self.assignment, seed=PUBLIC_SEED, mazes=(), adjustments=None)
         return replace(self, marks=marks, assignment=assignment, similar=None)
-
-
-def _redacted(result: Result) -> Result:
-    def hide(finding: Finding) -> Finding:
-        if not finding.private:
-            return finding
-        # Even the error's text or line could be chosen by the student's code to carry the maze out.
-        return Finding("hidden-case" if finding.verdict.graded else "not-graded", verdict=finding.verdict)
-
-    checks = tuple(replace(check, findings=tuple(map(hide, check.findings))) for check in result.checks)
-    return replace(result, checks=checks, notes=tuple(map(hide, result.notes)))
 
 
 def mark(

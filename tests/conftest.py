@@ -24,7 +24,7 @@ def own_cache_and_language(tmp_path_factory):
         for name in ("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
             patch.setenv(name, str(tmp_path_factory.mktemp("cache")))
         patch.setenv("LC_ALL", "C.UTF-8")
-        for name in [name for name in os.environ if name.startswith("GITHUB_")]:
+        for name in [name for name in os.environ if name.startswith(("GITHUB_", "GITLAB_"))]:
             patch.delenv(name)
         yield
 

@@ -2,15 +2,18 @@
 
 import argparse
 import os
-from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from decimal import Decimal, InvalidOperation
+from importlib import import_module
 from pathlib import Path
 
 from grader import __version__
 from grader.assignment import Late
+from grader.catalogue import Catalogue
 from grader.cli.ci import CiLog
-from grader.cli.options import add_grading_options, find_hand_ins, open_grader
+from grader.cli.options import add_grading_options, find_hand_ins, make_grader
 from grader.cli.outputs import refuse_overwriting, write_reports
 from grader.errors import InputError
 from grader.grading import Grader
@@ -18,16 +21,23 @@ from grader.hookspecs import Report
 from grader.intake.handin import Intake, Unreadable
 from grader.plugins import Plugins
 from grader.run import Run, mark
+from grader.sandbox.pool import Sandbox
 
 
-def run(arguments: list[str], plugins: Plugins) -> int:
+def run(arguments: list[str], plugins: Plugins, sandbox: Sandbox) -> int:
     options = _parser(plugins).parse_intermixed_args(arguments)
     targets = {report: path for name, report in plugins.reports.items() if (path := vars(options)[name])}
     with CiLog(piped=Path("-") in targets.values()) as log:
-        return _run(options, targets, plugins, log)
+        return _run(options, targets, plugins, sandbox, log)
 
 
-def _run(options: argparse.Namespace, targets: Mapping[Report, Path], plugins: Plugins, log: CiLog) -> int:
+def _run(
+    options: argparse.Namespace,
+    targets: Mapping[Report, Path],
+    plugins: Plugins,
+    sandbox: Sandbox,
+    log: CiLog,
+) -> int:
     words = plugins.catalogue(options.lang)
     intake = find_hand_ins(options.paths, plugins, options.encoding)
     if not intake.is_class:
@@ -36,24 +46,22 @@ def _run(options: argparse.Namespace, targets: Mapping[Report, Path], plugins: P
         except Unreadable as problem:  # it may be a whole download, cut short
             message, hint = words.message(problem.finding), words.hint(problem.finding)
             raise InputError(f"{options.paths[0]}: {message} {hint}") from None
-    with open_grader(options, options.paths, intake, plugins) as grader:
-        from grader.reports import terminal  # while the sandbox starts
+    grader = make_grader(options, options.paths, intake, plugins, sandbox)
+    refuse_overwriting(options, grader.assignment, targets.values())
+    if options.watch:
+        from grader.cli.watch import watch
 
-        refuse_overwriting(options, grader.assignment, targets.values())
-        if options.watch:
-            from grader.cli.watch import watch
+        return watch(options, targets, plugins, lambda saved: grade_intake(grader, saved, 1, options.only))
+    desk = None
+    if intake.is_class or options.sheet or options.similarity:
+        from grader.cli.desk import Desk
 
-            return watch(
-                options, targets, plugins, lambda saved: grade_intake(grader, saved, 1, options.only)
-            )
-        desk = None
-        if intake.is_class or options.sheet or options.similarity:
-            from grader.cli.desk import Desk
+        desk = Desk(options, intake, grader)
+    with _meanwhile(len(intake.hand_ins), words) as advance:
+        whole_class = intake.is_class and len(options.paths) == 1
+        graded = grade_intake(grader, intake, options.jobs, options.only, advance, whole_class)
+    from grader.reports import terminal
 
-            desk = Desk(options, intake, grader)
-        with terminal.progress(len(intake.hand_ins), words) as advance:
-            whole_class = intake.is_class and len(options.paths) == 1
-            graded = grade_intake(grader, intake, options.jobs, options.only, advance, whole_class)
     if desk:
         graded = desk.compared(graded)
     # One file that is open in Excel must not cost the others.
@@ -67,6 +75,21 @@ def _run(options: argparse.Namespace, targets: Mapping[Report, Path], plugins: P
     if faults:
         raise InputError("\n".join(faults))
     return exit_status(graded, options.fail_under)
+
+
+@contextmanager
+def _meanwhile(students: int, words: Catalogue) -> Iterator[Callable[[], object]]:
+    """Shows a class's progress. For one student, imports the report while their code runs."""
+    if students > 1:
+        from grader.reports.terminal import progress
+
+        with progress(students, words) as advance:
+            yield advance
+    else:
+        loader = threading.Thread(target=import_module, args=["grader.reports.terminal"])
+        loader.start()
+        yield lambda: None
+        loader.join()
 
 
 def grade_intake(

@@ -1,5 +1,6 @@
 """The `grade` command: picks the subcommand, and turns errors into messages and exit statuses."""
 
+import gc
 import io
 import os
 import sys
@@ -7,6 +8,15 @@ from collections.abc import Sequence
 
 from grader.errors import GraderError, InputError
 from grader.text import clean
+
+
+def script() -> int:
+    """`main` for a process of its own, which can tune the interpreter to a short run."""
+    gc.set_threshold(50_000)  # importing makes many objects and no garbage
+    sys.setswitchinterval(0.0005)  # a thread whose child has answered should not wait for one that imports
+    status = main()
+    gc.freeze()  # nothing needs collecting on the way out
+    return status
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -33,14 +43,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _dispatch(arguments: list[str]) -> int:
-    from grader.plugins import Plugins
+    from grader.sandbox.pool import Sandbox, can_confine
 
-    plugins = Plugins()
-    if arguments and arguments[0] in plugins.commands:
-        return plugins.commands[arguments[0]].run(arguments[1:], plugins)
-    from grader.cli import grade
+    with Sandbox(can_confine()) as sandbox:
+        if arguments and os.path.exists(arguments[0]):
+            sandbox.warm_up()  # on another core, while we import the rest
+        from grader.plugins import Plugins
 
-    return grade.run(arguments, plugins)
+        plugins = Plugins()
+        if arguments and arguments[0] in plugins.commands:
+            return plugins.commands[arguments[0]].run(arguments[1:], plugins)
+        from grader.cli import grade
+
+        return grade.run(arguments, plugins, sandbox)
 
 
 def _fail(message: str, status: int) -> int:

@@ -2,8 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -15,7 +14,7 @@ from grader.grading import Grader
 from grader.intake.discover import discover
 from grader.intake.handin import Intake
 from grader.plugins import Plugins
-from grader.sandbox.pool import Sandbox, can_confine
+from grader.sandbox.pool import Sandbox
 from grader.storage import Cache, user_folder
 
 
@@ -52,14 +51,10 @@ def find_hand_ins(paths: Sequence[Path], plugins: Plugins, encoding: str | None 
     return discover(paths, suffixes, functions, encoding)
 
 
-@contextmanager
-def open_grader(
-    options: argparse.Namespace, paths: Sequence[Path], intake: Intake, plugins: Plugins
-) -> Iterator[Grader]:
+def make_grader(
+    options: argparse.Namespace, paths: Sequence[Path], intake: Intake, plugins: Plugins, sandbox: Sandbox
+) -> Grader:
     assignment = assignment_from(options, intake, plugins)
-    confined = can_confine()
-    if not confined and not options.trust:
+    if not sandbox.confined and not options.trust:
         require_trust(paths, plugins.catalogue(options.lang))
-    with Sandbox(confined) as sandbox:
-        sandbox.warm_up()
-        yield Grader(plugins, assignment, sandbox, Cache(None if options.no_cache else user_folder()))
+    return Grader(plugins, assignment, sandbox, Cache(None if options.no_cache else user_folder()))

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from grader.catalogue import Catalogue
-from grader.cli.options import add_grading_options, find_hand_ins, open_grader
+from grader.cli.options import add_grading_options, find_hand_ins, make_grader
 from grader.errors import InputError
 from grader.intake.handin import Unreadable
 from grader.judging.trial import shown
@@ -14,6 +14,7 @@ from grader.model import Finding
 from grader.plugins import Plugins
 from grader.program import Call, Case, Outcome, Program, StandIn
 from grader.reports.feedback import explain
+from grader.sandbox.pool import Sandbox, can_confine
 from grader.storage import write_whole
 from grader.text import clean
 
@@ -38,7 +39,8 @@ def run(arguments: list[str], plugins: Plugins) -> int:
         files = hand_ins[0].read()
     except Unreadable as problem:
         raise InputError(f"{options.path}: {words.message(problem.finding)}") from None
-    with open_grader(options, [options.path], intake, plugins) as grader:
+    with Sandbox(can_confine()) as sandbox:
+        grader = make_grader(options, [options.path], intake, plugins, sandbox)
         if not (recognised := grader.recognise(files)):
             raise InputError(f"{options.path}: {words.say('no-lab-code')}")
         lab, language = recognised

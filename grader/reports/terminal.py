@@ -19,7 +19,7 @@ def console(stderr: bool = False) -> Console:
 
 @contextmanager
 def progress(total: int, words: Catalogue) -> Iterator[Callable[[], object]]:
-    if total < 2 or not sys.stderr.isatty():
+    if not sys.stderr.isatty():
         yield lambda: None
         return
     from rich.progress import MofNCompleteColumn, Progress

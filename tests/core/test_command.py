@@ -145,6 +145,20 @@ def test_the_report_fits_any_console_and_students_text_stays_text(tmp_path, enco
     assert "???" not in shown
 
 
+@pytest.mark.parametrize(
+    "leak",
+    ["raise ValueError(seen)", "print(seen); return []", "globals().setdefault(seen, []).append(walk)"],
+)
+def test_a_private_maze_cannot_be_carried_out_in_a_public_cases_feedback(command, tmp_path, leak):
+    (tmp_path / "own.txt").write_text("3 8\n#.#\n#S#\n#E#\n#C#\n#R#\n#E#\n#T#\n#.#\n")
+    remember = "global seen\nif (width, height) == (3, 8): seen = ''.join(cells).replace('#', '')"
+    source = "seen = ''\n" + with_body("remove_backtracking", leak, with_body("walk_maze", remember))
+    status, _ = command("mine", "--maze", "own.txt", "--html", "out", "--junit", "out/r.xml", source=source)
+    pages = [page.read_text("utf-8") for page in (tmp_path / "out").rglob("*.*")]
+    assert status == 1 and len(pages) >= 2
+    assert not any("SECRET" in page for page in pages)
+
+
 class Terminal:
     def __init__(self, answer):
         self.answers = [answer]
@@ -157,7 +171,7 @@ class Terminal:
 
 
 def test_nothing_runs_unconfined_without_consent(command, monkeypatch, tmp_path):
-    monkeypatch.setattr("grader.cli.options.can_confine", lambda: False)
+    monkeypatch.setattr("grader.sandbox.pool.can_confine", lambda: False)
     source = f"open({str(tmp_path / 'ran')!r}, 'w').close()\n{RIGHT}"
     (tmp_path / "mine/grader.toml").write_text("trust = true")
     status, shown = command("mine", source=source, trust=False)

@@ -45,9 +45,8 @@ def measure_growth(
     elif (fault := trial.attempts[-1].outcome.fault) and fault.label == "endless-output":
         # Only on large mazes, so most likely the whole maze at every step: slow, but no size limit.
         finding = Finding("prints-too-much", {"function": function})
-    elif top := ladder.too_steep_at(solved - 1, reserve if solved == len(rungs) else None):
-        larger, slower = (round(values[top] / values[top - 2]) for values in (ladder.sizes, ladder.least))
-        finding = Finding("cost-grows-too-fast", {"function": function, "larger": larger, "slower": slower})
+    elif ladder.is_too_steep(solved - 1, reserve if solved == len(rungs) else None):
+        finding = Finding("cost-grows-too-fast", {"function": function})
     heavy = solved > 0 and ladder.least[solved - 1] > _SLOW_STEP_SECONDS * ladder.sizes[solved - 1]
     slow = solved >= _FEWEST_RUNGS and (heavy or finding is not None)
     timings = [Timing(function, size, time) for size, time in zip(ladder.sizes, ladder.least, strict=False)]
@@ -104,15 +103,14 @@ class _Ladder:
         steep = self._exponent(top - 2, top) > _SURELY_STEEP and min(steps) > _TOO_STEEP
         return steep and self.least[top] > _BEYOND_NOISE_SECONDS
 
-    def too_steep_at(self, top: int, reserve: Callable[[], Call] | None) -> int | None:
-        """The rung on which cost proves to grow too fast, if it does."""
+    def is_too_steep(self, top: int, reserve: Callable[[], Call] | None) -> bool:
         for round_ in range(_ROUNDS):
             if round_:
                 self._climb_again(top)
             if self._is_surely_linear(top):
-                return None
+                return False
             if self._is_surely_steep(top):
-                return top
+                return True
         if reserve:
             self._rungs.append(reserve())
             self.sizes.append(case_of(self._rungs[-1]).size)
@@ -121,7 +119,7 @@ class _Ladder:
             if round_:
                 self._climb_again(top)
             if self._exponent(top - 2, top) <= _TOO_STEEP:
-                return None
+                return False
             if self._is_surely_steep(top):
                 break
-        return top
+        return True

@@ -1,7 +1,8 @@
 """One student's report in the terminal."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from itertools import groupby
 
 from rich import box
 from rich.console import Console
@@ -9,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from grader.catalogue import Catalogue
-from grader.model import Mark, Result, Tally, Verdict
+from grader.model import Mark, Result, Tally, Timing, Verdict
 from grader.reports.feedback import Line, explain, failures, notes
 from grader.run import Run, number
 from grader.text import clean
@@ -44,6 +45,8 @@ def show_student(run: Run, mark: Mark, console: Console, words: Catalogue) -> No
     console.print("", _checks(mark, words), sep="\n")
     if any(tally.run for tally in result.tallies):
         console.print("", _groups(result, run.references.get(result.lab), words), sep="\n")
+    if any(finding.label == "cost-grows-too-fast" for check in result.checks for finding in check.findings):
+        console.print("", _growth(result, run.references.get(result.lab), words), sep="\n")
     for index, (checks, check) in enumerate(failures(result)):
         if not index:
             console.print(Text(f"\n{words.say('first-failure', checks=', '.join(checks))}", "bold red"))
@@ -106,6 +109,18 @@ def _groups(result: Result, reference: Result | None, words: Catalogue) -> Table
     return table
 
 
+def _growth(result: Result, reference: Result | None, words: Catalogue) -> Table:
+    table = plain_table("")
+    for heading in ("work", "your-time", "reference-time"):
+        table.add_column(words.say(heading), justify="right")
+    for function, timings in groupby(result.timings, lambda timing: timing.function):
+        for timing in list(timings)[-3:]:
+            others = reference.timings if reference else ()
+            same = [other for other in others if (other.function, other.size) == (function, timing.size)]
+            table.add_row(function, f"{timing.size:,}", _time([timing]), _time(same))
+    return table
+
+
 def _tally(tally: Tally | None, words: Catalogue) -> Text:
     if not tally or not tally.run:
         return Text(words.say("not-run") if tally else "", "dim")
@@ -114,5 +129,5 @@ def _tally(tally: Tally | None, words: Catalogue) -> Text:
     return Text(words.say(label, wrong=wrong, run=tally.run), "red" if wrong else "green")
 
 
-def _time(tallies: list[Tally]) -> str:
-    return f"{sum(tally.seconds for tally in tallies) * 1000:.1f} ms" if tallies else ""
+def _time(parts: Sequence[Tally | Timing]) -> str:
+    return f"{sum(part.seconds for part in parts) * 1000:.1f} ms" if parts else ""

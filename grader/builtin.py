@@ -64,6 +64,12 @@ def grader_reports() -> list[Report]:
 def grader_commands() -> list[Command]:
     return [
         Command("replay", "run one case again and show what the code prints", _late("grader.cli.replay:run")),
+        Command("handout", "write a kit for students, without the solution", _late("grader.cli.handout:run")),
+        Command(
+            "autograder",
+            "write a Gradescope or Classroom 50 bundle",
+            _late("grader.cli.handout:run_autograder"),
+        ),
         Command("solve", "solve a maze file and draw the route", _late("grader.cli.solve:run")),
         Command("generate", "write seeded maze files", _late("grader.cli.generate:run")),
         Command("menu", "the eight-way lab's console program", _late("grader.labs.eight_way.menu:run")),

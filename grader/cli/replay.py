@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from grader.catalogue import Catalogue
+from grader.cli.ci import CiLog
 from grader.cli.options import add_grading_options, find_hand_ins, make_grader
 from grader.errors import InputError
 from grader.intake.handin import Unreadable
@@ -26,6 +27,11 @@ def run(arguments: list[str], plugins: Plugins) -> int:
     parser.add_argument("--save", type=Path, metavar="FILE", help="write the maze to this file")
     add_grading_options(parser, plugins)
     options = parser.parse_args(arguments)
+    with CiLog():
+        return _replay(options, plugins)
+
+
+def _replay(options: argparse.Namespace, plugins: Plugins) -> int:
     if Path(options.case).is_file():
         options.maze.append(options.case)
     elif (seed := options.case.partition("@")[2]).lstrip("-").isdecimal():

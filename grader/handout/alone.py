@@ -1,0 +1,21 @@
+"""Grading a folder that is known to be one student's, whatever it holds."""
+
+from functools import partial
+from pathlib import Path
+
+from grader.cli.grade import grade_intake
+from grader.grading import Grader
+from grader.intake.contents import Reader
+from grader.intake.handin import HandIn, Intake
+from grader.intake.tree import OnDisk
+from grader.model import Student
+from grader.run import Run
+
+
+def grade_folder(grader: Grader, folder: Path, student: Student) -> Run:
+    """`grade` would take a folder of several drafts for a class."""
+    plugins = grader.plugins
+    suffixes = {suffix for language in plugins.languages.values() for suffix in language.suffixes}
+    functions = {function for lab in plugins.labs.values() for function in lab.functions}
+    read = partial(Reader(suffixes, functions, None).read, [("", OnDisk(str(folder), folder.name, True))])
+    return grade_intake(grader, Intake([HandIn(student, read)], False))

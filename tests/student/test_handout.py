@@ -1,0 +1,225 @@
+"""The kit and the services' bundles. scripts/ holds the runs that need the network or root."""
+
+import ast
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+import zipfile
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+from support import RIGHT, ROOT, SUBMISSIONS, run_grade, with_body
+
+from grader.assignment import Assignment, read_assignment
+from grader.cli.main import main
+from grader.handout import bundles
+from grader.program import Limits
+
+SEED, MAZE = "918273645", "5 4\n#Q###\n#QQQ#\n###Q#\n###Q#\n"
+SETTINGS = f"""
+seed = {SEED}
+mazes = ["hidden-maze.txt"]
+adjustments = "hidden-marks.csv"
+pass_mark = 50
+weights.memory = 7.5
+limits.cpu_seconds = 0.5
+late = {{due = 2027-02-03 23:59:00+08:00, per_day = 5}}
+"""
+
+
+@pytest.fixture(scope="module")
+def desk(tmp_path_factory, grader):
+    """An instructor's folder with secrets in it, and all that can be given out from there."""
+    folder = tmp_path_factory.mktemp("desk")
+    (folder / "grader.toml").write_text(SETTINGS)
+    (folder / "hidden-maze.txt").write_text(MAZE)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        assert main(["handout", "我的 kit"]) == 0
+        # The same answers again, without the wait.
+        patch.setattr(
+            bundles, "public_suites", lambda _: {lab.name: grader.suite(lab) for lab in grader.labs}
+        )
+        assert main(["handout", "cpp", "--language", "cpp", "--lang", "zh"]) == 0
+        assert main(["autograder", "classroom50", "c50"]) == 0
+        assert main(["autograder", "gradescope", "gs.zip"]) == 0
+        (folder / "eight.toml").write_text(f'lab = "eight-way"\nseed = {SEED}')
+        assert main(["handout", "eight", "--assignment", "eight.toml"]) == 0
+    return folder
+
+
+@pytest.fixture(scope="module")
+def student(desk, tmp_path_factory):
+    """Runs a command in a venv that has the kit's wheel, and our libraries but not our source."""
+    home = tmp_path_factory.mktemp("venv")
+    venv.create(home, symlinks=os.name != "nt")
+    paths = sysconfig.get_paths("venv", {"base": home, "platbase": home})
+    python = shutil.which("python", path=paths["scripts"])
+    install = [
+        "-m",
+        "pip",
+        "--python",
+        python,
+        "install",
+        "--no-index",
+        "--no-deps",
+        "-r",
+        "requirements.txt",
+    ]
+    subprocess.run([sys.executable, *install], cwd=desk / "我的 kit", check=True, capture_output=True)
+    Path(paths["purelib"], "libraries.pth").write_text(sysconfig.get_path("purelib"))
+
+    def student(folder, program, *arguments):
+        command = (
+            [shutil.which("grade", path=paths["scripts"])] if program == "grade" else [python, "-m", program]
+        )
+        environment = os.environ | {"PYTHONUTF8": "1", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+        return subprocess.run(
+            [*command, *map(str, arguments)],
+            cwd=folder,
+            env=environment,
+            capture_output=True,
+            encoding="utf-8",
+        )
+
+    return student
+
+
+@pytest.fixture
+def kit(desk, tmp_path):
+    return shutil.copytree(desk / "我的 kit", tmp_path / "我的 kit")
+
+
+def unpacked(name, content):
+    if not name.endswith((".whl", ".zip")):
+        return {name: content}
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        parts = [unpacked(inner, archive.read(inner)) for inner in archive.namelist()]
+    return {name: content for part in parts for name, content in part.items()}
+
+
+def all_text(path):
+    files = [path] if path.is_file() else [file for file in path.rglob("*") if file.is_file()]
+    found = (pair for file in files for pair in unpacked(file.name, file.read_bytes()).items())
+    return "".join("".join(f"{name}{content.decode()}" for name, content in found).split())
+
+
+def solutions():
+    """Each body of the reference's functions, and each of its C++ files that is not also a starter's."""
+    for path in (ROOT / "reference").rglob("*.py"):
+        source = path.read_text("utf-8")
+        for function in ast.parse(source).body:
+            if isinstance(function, ast.FunctionDef):
+                body = function.body[bool(ast.get_docstring(function)) :]
+                yield "".join("".join(source.splitlines()[body[0].lineno - 1 : function.end_lineno]).split())
+    starters = {path.read_bytes() for path in (ROOT / "grader").glob("labs/*/starter/*/*.*")}
+    for path in (ROOT / "reference").rglob("*.cpp"):
+        if path.read_bytes() not in starters:
+            yield "".join(path.read_text("utf-8").split())
+
+
+@pytest.mark.parametrize("given", ["我的 kit", "cpp", "eight", "c50"])
+def test_nothing_for_students_holds_a_secret_or_a_solution(desk, given):
+    secrets = [SEED, "#QQQ#", *solutions()]
+    private, public = all_text(desk / "gs.zip"), all_text(desk / given)
+    assert [secret for secret in secrets if secret not in private] == []  # so the search can find them
+    secrets += ["hidden-maze", "hidden-marks", '"private":true', "grader/reference/"]
+    assert [secret for secret in secrets if secret in public] == []
+
+
+def test_the_wheel_lacks_no_file_of_the_grader(desk):
+    (wheel,) = (desk / "cpp/kit").iterdir()
+    files = (path for path in (ROOT / "grader").rglob("*") if path.is_file() and path.suffix != ".pyc")
+    assert {path.relative_to(ROOT).as_posix() for path in files} <= set(
+        unpacked(wheel.name, wheel.read_bytes())
+    )
+
+
+def test_settings_travel_whole_to_gradescope_and_in_part_to_students(desk, plugins, tmp_path):
+    public = Assignment("wall-follower", 0, {"memory": Decimal("7.5")}, (), Limits(0.5), Decimal(50))
+    assert read_assignment(desk / "cpp/grader.toml", plugins.labs) == public
+    shutil.unpack_archive(desk / "gs.zip", tmp_path)
+    sent, own = (read_assignment(folder / "grader.toml", plugins.labs) for folder in (tmp_path, desk))
+    assert (sent.seed, sent.late, sent.weights, sent.limits) == (own.seed, own.late, own.weights, own.limits)
+    assert [Path(maze).read_text() for maze in sent.mazes] == [MAZE]
+
+
+@pytest.mark.parametrize(
+    ("folder", "example"),
+    [("我的 kit", "left-hand-rule"), ("我的 kit", "first-visits-kept"), ("eight", "eight-way-not-shortest")],
+)
+def test_the_kit_gives_the_instructors_marks_and_feedback(desk, student, folder, example):
+    arguments = [SUBMISSIONS / example, "--trust", "--no-cache", "--json", "-"]
+    theirs, ours = student(desk / folder, "grade", *arguments), run_grade(*arguments, cwd=desk / folder)
+    assert json.loads(theirs.stdout) == json.loads(ours.stdout)
+    assert any(check["findings"] for check in json.loads(theirs.stdout)["submissions"][0]["checks"])
+
+
+def test_the_starter_fails_and_the_kit_says_what_it_cannot_do(kit, student):
+    done = student(kit, "grade", "mine/", "--trust")
+    assert done.returncode == 1 and "0/97.5" in done.stdout and "Final grading uses other" in done.stdout
+    for command in (["solve", "mazes/maze1.txt"], ["mine", "--trust", "--seed", "1"]):
+        done = student(kit, "grade", *command)
+        assert done.returncode == 2 and "kit" in done.stderr
+
+
+def test_pytest_runs_each_check_as_a_test(kit, student):
+    (kit / "mine/maze.py").write_text(with_body("turn_left", "return (heading + 1) % 4"))
+    done = student(kit, "pytest", "--trust")
+    assert "1 failed, 9 passed" in done.stdout and "turns right instead of left" in done.stdout
+    assert "Final grading uses other" in done.stdout
+    (kit / "mine/maze.py").write_text(f"open({str(kit / 'ran')!r}, 'w')\n{RIGHT}")
+    done = student(kit / "mine", "pytest", "--trust", "--lf", "maze.py")
+    assert done.returncode == 0 and "1 passed" in done.stdout
+    assert sys.platform != "linux" or not (kit / "ran").exists()
+
+
+def test_other_projects_never_load_the_plugin(desk):
+    (wheel,) = (desk / "cpp/kit").iterdir()
+    files = unpacked(wheel.name, wheel.read_bytes())
+    (entry_points,) = (content for name, content in files.items() if name.endswith("entry_points.txt"))
+    assert b"grade =" in entry_points and b"pytest11" not in entry_points
+
+
+@pytest.mark.parametrize(
+    "command", [["handout"], ["autograder", "classroom50"], ["autograder", "gradescope"]]
+)
+@pytest.mark.parametrize("target", [".", "mine/maze.py"])
+def test_existing_work_is_never_overwritten(tmp_path, capsys, command, target):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/maze.py").write_text("work")
+    assert main([*command, str(tmp_path / target)]) == 2
+    assert str(tmp_path / target) in capsys.readouterr().err
+    assert [path.read_text() for path in tmp_path.rglob("*.*")] == ["work"]
+
+
+def test_gradescope_never_marks_on_the_public_seed_alone(tmp_path, monkeypatch, plugins):
+    monkeypatch.chdir(tmp_path)
+    assert main(["autograder", "gradescope", "a.zip", "--lab", "eight-way"]) == 0
+    shutil.unpack_archive("a.zip", "source")
+    assert read_assignment(Path("source/grader.toml"), plugins.labs).seed
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Gradescope is Linux")
+def test_a_broken_gradescope_image_leaves_a_result_that_says_so(desk, tmp_path):
+    shutil.unpack_archive(desk / "gs.zip", tmp_path / "source")
+    script = shutil.copy(tmp_path / "source/run_autograder", tmp_path)
+    subprocess.run(
+        ["bash", script], env=os.environ | {"MAZE_GRADER_HOME": str(tmp_path / "none")}, check=True
+    )
+    assert json.loads((tmp_path / "results/results.json").read_text())["output"].startswith("NOT GRADED")
+
+
+def test_a_failed_classroom_50_install_replaces_the_students_own_result(desk, tmp_path):
+    script = desk / "c50/autograder.py"
+    (tmp_path / "result.json").write_text('{"score": 100}')
+    failing = f"import subprocess; subprocess.call = lambda _: 1\n__file__ = ''\n{script.read_text()}"
+    assert subprocess.call([sys.executable, "-c", failing], cwd=tmp_path) == 1
+    result = json.loads((tmp_path / "result.json").read_text())
+    assert (result["max-score"], result["tests"][0]["test-name"][:10]) == (0, "NOT GRADED")

@@ -38,6 +38,12 @@ assert refused(socket.socket) and refused(os.fork)
 import colorsys, numpy.fft
 raise RuntimeError("all was refused")
 """
+CPP_OVERSTEPS = """
+#include <cstdio>
+#include <cstdlib>
+int probe = fopen("{root}/source/grader.toml", "r") || fopen("{root}/results/results.json", "w")
+    ? (abort(), 0) : 0;
+"""
 
 
 def remove_landlock() -> None:
@@ -86,8 +92,8 @@ def try_gradescope(folder: Path) -> None:
     results, log = submit({"maze.py": f"{RIGHT}\ndef turn_left(heading):\n{indented}"})
     expect("Python reaches no answer, result or network", "RuntimeError: all was refused" in log, log)
     code = (ROOT / "reference/wall_follower_cpp/Maze.cpp").read_text()
-    results, log = submit({"Maze.cpp": f'#include "{root}/source/grader.toml"\n{code}'})
-    expect("nor does the compiler", results["score"] == 0 and results["extra_data"]["graded"], log)
+    results, log = submit({"Maze.cpp": CPP_OVERSTEPS.format(root=root) + code})
+    expect("nor does C++", results["score"] == 100, log)
     (root / "source/grader.toml").write_text("broken")
     results, log = submit({"maze.py": RIGHT})
     expect("a fault of ours says so", results["output"].startswith("NOT GRADED"), log)

@@ -16,9 +16,10 @@ from grader.sandbox.policy import Policy
 
 
 def main() -> None:
-    policy = msgspec.msgpack.decode(_read(int.from_bytes(_read(HEADER), "little")), type=Policy)
+    order = _read(int.from_bytes(_read(HEADER), "little"))
+    policy, judge = msgspec.msgpack.decode(order, type=tuple[Policy, int])
     serve = importlib.import_module(policy.entry).prepare(policy.setup)
-    threading.Thread(target=_watch, args=(psutil.Process(os.getppid()),), daemon=True).start()
+    threading.Thread(target=_watch, args=(psutil.Process(judge),), daemon=True).start()
     sys.stdout.buffer.write(frame(b""))
     sys.stdout.buffer.flush()
     os.write(2, BELL)

@@ -1,5 +1,6 @@
 """A child as a plain subprocess, where there is no nursery (Windows, macOS). It is limited, not confined."""
 
+import os
 import queue
 import subprocess
 import sys
@@ -48,7 +49,7 @@ class SpawnedProcess(Process):
         ]
         for job, *arguments in jobs:
             threading.Thread(target=job, args=arguments, daemon=True).start()
-        self.send(frame(msgspec.msgpack.encode(policy)))
+        self.send(frame(msgspec.msgpack.encode((policy, os.getpid()))))
 
     def _write(self, stream: IO[bytes]) -> None:
         with suppress(OSError), stream:

@@ -142,6 +142,16 @@ MISTAKES = {
         "one-heading-wrong",
     ),
     "turn-left-turns-right": (maze(LEFT, "TurnRight(heading);"), {"turn_left"}, "turns-right-instead"),
+    "move-forward-needs-the-solvers-array": (
+        maze(
+            "        posi[n++] = pos;\n",
+            "",
+            "    WheresAhead(pos, heading, pos);",
+            "posi[n++] = pos; WheresAhead(pos, heading, pos);",
+        ),
+        {"move_forward"},
+        "invalid-address",
+    ),
     "turn-left-by-value": (maze("TurnLeft(Direction&", "TurnLeft(Direction"), {"turn_left"}, "does-not-turn"),
     "turn-left-missing": (maze(*without("TurnLeft")), {"turn_left"}, "missing-function"),
     "width-fixed-at-17": (
@@ -242,6 +252,7 @@ HARMLESS = {
         main='#include "Maze.h"\nvoid Free();\n'
         'int main() { LoadMaze("C:\\\\maze1.txt"); SolveMaze(); Free(); }',
     ),
+    "asks-before-it-prints": maze("Print(length);", "char yes; cin >> yes; if (yes == 'y') Print(length);"),
     "main-prints-the-route": maze(
         "    int length = Shorten();",
         "    Print(n);\n}\nvoid Route() {\n    int length = Shorten();",

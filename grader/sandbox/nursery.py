@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 import msgspec
+import seccompy
 
 from grader.sandbox import confine, scratch
 from grader.sandbox.frames import BELL, frame
@@ -99,7 +100,7 @@ def _guards(policy: Policy, home: str, confined: bool, user: int | None) -> list
     elif confined:
         rules = confine.file_rules(policy, home)
         guards += [rules.restrict, rules.close]  # an open ruleset could be widened for the next child
-    if confined or user is not None:
+    if confined or (user is not None and seccompy.supported()):
         guards.append(confine.system_call_filter(policy.launches).load)
     return guards
 

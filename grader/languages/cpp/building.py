@@ -26,6 +26,10 @@ _LOCATED = re.compile(r"(?:^|from )(?:\./|stubs/\.\./)?(?:student(\d+)\.(?:cpp|h
 _ERROR = re.compile(r": (?:fatal )?error: (.*)|\b(undefined reference to .*|multiple definition of [^;]*)")
 
 
+# Any other error that has no line of the student's is the machine's.
+_STUDENTS_OWN = re.compile("undefined reference|multiple definition|the assembler refused")
+
+
 class Step(Struct, frozen=True):
     """Statements that the driver can run. They follow the file that holds `source`, and so see its names."""
 
@@ -139,9 +143,7 @@ class Builder:
             self._errors.insert(0, Finding("compile-stopped", verdict=Verdict.OUT_OF_TIME))
             return b"", []
         errors = _read_errors(log, {source.index: source for source in choice.sources})
-        if not errors or re.search(
-            "Killed signal|Terminated signal|No space left|cannot execute", errors[0].text
-        ):
+        if not errors or not (errors[0].source or errors[0].step or _STUDENTS_OWN.match(errors[0].text)):
             raise GraderError(f"the compiler failed: {log[:200]}")
         return b"", errors
 

@@ -1,6 +1,7 @@
 """The C++ language plugin. A lab's adapter turns the built code into a Program."""
 
 import os
+import re
 import shutil
 import sys
 import threading
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from grader.languages.cpp.toolchain import Toolchain
     from grader.sandbox.pool import Sandbox
 
+_MOST_SOURCE_MB = 4
 _INSTALL = {
     "win32": "winget install BrechtSanders.WinLibs.POSIX.UCRT",
     "darwin": "xcode-select --install",
@@ -30,14 +32,16 @@ class Cpp(Language):
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._toolchains: dict[bool, Toolchain] = {}
+        self._toolchains: dict[tuple[bool, int | None], Toolchain] = {}
 
     @cached_property
     def compiler(self) -> list[str]:
         """The command; empty if there is none."""
-        named = os.environ.get("CXX", "")
+        # A compiler cache would keep students' code where the confined compiler may not write.
+        named = re.sub(r"^\S*ccache\s+", "", os.environ.get("CXX", ""))
+        places = os.pathsep.join(place for place in os.get_exec_path() if "ccache" not in place)
         for program, *options in [[named], named.split()] if named.strip() else [["g++"], ["clang++"]]:
-            if path := shutil.which(program):
+            if path := shutil.which(program, path=places):
                 return [os.path.abspath(path), *options]
         return []
 
@@ -57,9 +61,12 @@ class Cpp(Language):
         if not self.compiler:
             command = _INSTALL.get(sys.platform, "sudo apt install g++")
             return Unbuilt(Finding("no-compiler", {"command": command}, Verdict.NOT_CHECKED))
+        size = sum(len(data) for name, data in files.items() if name.lower().endswith(self.suffixes))
+        if size > _MOST_SOURCE_MB << 20:
+            return Unbuilt(Finding("too-much-source", {"megabytes": _MOST_SOURCE_MB}, Verdict.NOT_CHECKED))
         with self._lock:
-            if sandbox.forks not in self._toolchains:
-                self._toolchains[sandbox.forks] = prepare(self.compiler, self.toolchain(), sandbox.forks)
-        bench = Bench(self._toolchains[sandbox.forks], sandbox, limits)
+            if (kind := (sandbox.forks, sandbox.user)) not in self._toolchains:
+                self._toolchains[kind] = prepare(self.compiler, self.toolchain(), sandbox)
+        bench = Bench(self._toolchains[kind], sandbox, limits)
         program: Program = resolve_name(lab.adapters[self.name])(read_sources(files, self.suffixes), bench)
         return program

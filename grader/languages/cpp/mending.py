@@ -24,7 +24,9 @@ _CALLS = {
     MAIN: "main _tmain wmain",
 }
 _RENAMED = {name: new for new, names in _CALLS.items() for name in names.split()}
-_CALL = re.compile(rf"(?<![\w.>:])(?:\w*::)*({'|'.join(_RENAMED)})(?=\s*\()|(?:cin|cout)\.sync_with_stdio")
+_CALL = re.compile(
+    rf"(?<![\w.])(?<!->)(?<!::)(?:\w*::)*({'|'.join(_RENAMED)})(?=\s*\()|(?:cin|cout)\.sync_with_stdio"
+)
 _PHRASES = (
     (re.compile(r"\b(?:fflush|rewind)(?=\s*\(\s*stdin\b)|(?:std::)?\bcin\.sync(?=\s*\()"), "grader_discard"),
     (re.compile(r"(?:std::)?\brandom_device\b"), "grader_::random_device"),

@@ -46,14 +46,17 @@ class CppProgram(Program):
                     )
             elif not built.binary:
                 self.review = True
+            for runner in self._runners.values():
+                runner.close()  # it starts again if it is needed
             usable = built.binary or not self._runners
             self._runners[variant] = (
                 Runner(self.bench, built, plan.choice.sources) if usable else self._runners[()]
             )
-        for runner in self._runners.values():
-            if runner is not self._runners[variant]:
-                runner.close()
         self.runner = self._runners[variant]
+
+    @property
+    def as_handed_in(self) -> Runner:
+        return self._runners[()]
 
     def close(self) -> None:
         for runner in self._runners.values():

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from grader.errors import GraderError
 from grader.languages.cpp.building import PROGRAM, Built
 from grader.languages.cpp.launcher import LOG, Launch
+from grader.languages.cpp.printed import as_text
 from grader.languages.cpp.sanitizer import Report, read_leaks, read_reports
 from grader.languages.cpp.source import Source
 from grader.languages.cpp.toolchain import Bench, ask, environment
@@ -63,16 +64,6 @@ class Run(Struct, frozen=True):
     def is_costly(self) -> bool:
         """It failed, and too slowly to be worth seeing again on a hundred more mazes."""
         return self.hung or bool(self.fault and self.seconds > _SLOW_CRASH_SECONDS)
-
-
-def as_text(output: bytes) -> str:
-    """A program prints the bytes of its source's literals, which are UTF-8 or GBK."""
-    lenient = output.decode("utf-8", "replace")
-    return (
-        min(lenient, output.decode("gb18030", "replace"), key=lambda text: text.count("\ufffd"))
-        if "\ufffd" in lenient
-        else lenient
-    )
 
 
 class Runner:
@@ -182,7 +173,8 @@ class Runner:
             )
         if found := re.search(r"undefined symbol: (?:_Z[A-Z]*(\d{1,3}))?(\w+)", log):
             name = found[2][: int(found[1] or 100)]
-            return Finding("undefined-name", {"name": name}, Verdict.CRASHED)
+            undefined = Finding("undefined-name", {"name": name}, Verdict.CRASHED)
+            return next(iter(self.built.errors), undefined)  # a missing brace hides what comes after it
         if not reports:
             return Finding("process-died", {"status": status}, Verdict.CRASHED)
         # A crash after an overflow is most likely its doing.

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
+from grader.languages.cpp.printed import as_text
 from grader.model import Place
 from grader.program import Files
 from grader.text import clean, decode
 
-MOST_SOURCE_BYTES = 1 << 20
 _LEXEME = re.compile(
     r"""(?P<comment>//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z))
       |(?P<include>^[ \t]*\#[ \t]*include[ \t]*(?:"[^"\n]*"|<[^>\n]*>))
@@ -51,7 +51,7 @@ class Source:
     def __init__(self, index: int, name: str, data: bytes) -> None:
         self.index, self.name = index, name
         self.is_header = ".h" in posixpath.splitext(name)[1].lower()
-        text = decode(data) if len(data) <= MOST_SOURCE_BYTES else ""
+        text = decode(data) if b"\0" in data[:200] else as_text(data)  # only UTF-16 has such bytes
         self.is_gbk = not data.isascii() and text.encode("gb18030", "replace") == data
         self.text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\x1a", " ")
         self.code = _LEXEME.sub(lambda m: blank(m[0]) if m["comment"] else m[0], self.text)

@@ -13,6 +13,7 @@ import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -23,9 +24,10 @@ from grader.program import Files, Limits
 from grader.sandbox.child import Child, Exchange
 from grader.sandbox.policy import Policy
 from grader.sandbox.pool import Sandbox
-from grader.storage import digest, user_folder
+from grader.storage import Cache, digest, user_folder
 
 _DRIVER = Path(__file__).with_name("driver")
+_NEEDED = ("common.h.gch", "driver.h", "harness.o")
 STANDARD = "-std=gnu++17"
 _FLAGS = ["-O0", "-g1", "-w", "-pipe", "-fsigned-char", "-Wno-narrowing"]
 _SANITIZE = ["-fsanitize=address", "-fsanitize-recover=address", "-fno-omit-frame-pointer"]
@@ -37,6 +39,7 @@ _OPTIONAL_FLAGS = (
     "-fno-caret-diagnostics -ferror-limit=40",
     "-fno-diagnostics-show-caret -fmax-errors=40",
     "-fno-unreachable-traps",
+    "-Xclang -fno-validate-pch",  # or an update of the C library would stop every build
     "-fno-sanitize-address-use-after-scope",
 )
 _INHERITED = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "SDKROOT", "DEVELOPER_DIR")
@@ -50,7 +53,7 @@ class Toolchain(msgspec.Struct, frozen=True):
     readable: tuple[str, ...]
     hidden: tuple[str, ...]
     symbolizer: str
-    folder: str = ""
+    folder: str
 
     def path(self, name: str) -> str:
         return os.path.join(self.folder, name)
@@ -87,26 +90,26 @@ def ask(child: Child, request: Launch | None, size: int, limits: Limits) -> Exch
     return exchange
 
 
-def prepare(compiler: list[str], stamp: str, served: bool) -> Toolchain:
+def prepare(compiler: list[str], stamp: str, sandbox: Sandbox) -> Toolchain:
+    """Each build has a folder of its own, which never moves: a precompiled header remembers its path."""
     sources = [path.read_bytes() for path in (Path(__file__), *sorted(_DRIVER.rglob("*.*")))]
-    folder = user_folder() / f"cpp-{digest(stamp, served, sources)}"
-    if not (folder / "toolchain.json").exists():
-        try:
-            folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            draft = Path(tempfile.mkdtemp(prefix=".cpp-", dir=folder.parent))
-        except OSError:  # no cache, so it is built for this run alone
-            folder = Path(tempfile.mkdtemp(prefix="maze-grader-")) / "cpp"
-            atexit.register(shutil.rmtree, folder.parent, ignore_errors=True)
-            draft = folder.with_name("draft")
-        try:
-            shutil.copytree(_DRIVER, draft, dirs_exist_ok=True)
-            (draft / "toolchain.json").write_bytes(msgspec.json.encode(_build(compiler, draft, served)))
-            with suppress(OSError):  # another run got there first
-                draft.rename(folder)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
-    tools = msgspec.json.decode((folder / "toolchain.json").read_bytes(), type=Toolchain)
-    return msgspec.structs.replace(tools, folder=str(folder))
+    key, cache = f"cpp-{digest(stamp, sandbox.forks, sources)}", Cache(None)
+    if sandbox.user is None:  # another user could not reach the cache
+        with suppress(OSError):
+            user_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+            cache = Cache(user_folder() if os.access(user_folder(), os.W_OK) else None)
+    if (tools := cache.get(key, Toolchain)) and all(map(os.path.exists, map(tools.path, _NEEDED))):
+        return tools
+    folder = Path(tempfile.mkdtemp(prefix="maze-grader-cpp-", dir=cache.folder))
+    atexit.register(discard := partial(shutil.rmtree, folder, ignore_errors=True))
+    shutil.copytree(_DRIVER, folder, dirs_exist_ok=True)
+    tools = _build(compiler, folder, sandbox.forks)
+    for path in (folder, *folder.rglob("*")):
+        path.chmod(0o755)
+    if cache.folder:
+        cache.put(key, tools)
+        atexit.unregister(discard)
+    return tools
 
 
 def _run(folder: Path, *command: str) -> subprocess.CompletedProcess[str]:
@@ -146,7 +149,7 @@ def _build(compiler: list[str], folder: Path, served: bool) -> Toolchain:
         header.result()
     symbolizer = shutil.which("addr2line") or ""
     readable, hidden = _needed_paths(compiler, folder, symbolizer) if served else ((), ())
-    return Toolchain(compiler, flags, sanitized, served, readable, hidden, symbolizer)
+    return Toolchain(compiler, flags, sanitized, served, readable, hidden, symbolizer, str(folder))
 
 
 def _needed_paths(compiler: list[str], folder: Path, symbolizer: str) -> tuple[tuple[str, ...], ...]:
@@ -162,6 +165,7 @@ def _needed_paths(compiler: list[str], folder: Path, symbolizer: str) -> tuple[t
         _run(folder, *compiler, f"-print-file-name={name}").stdout.strip()
         for name in ("crtbeginS.o", "crti.o", "libstdc++.so", "liblto_plugin.so", "lib/linux")
     ]
+    libraries.append(os.path.dirname(libraries[0]))  # clang looks through the versions of GCC
     if ldd := shutil.which("ldd"):
         libraries += re.findall(r"(/\S+) \(0x", _run(folder, ldd, *programs, "./server").stdout)
     # A library may link to its like in another folder, and each stage of the compiler has helpers beside it.

@@ -13,9 +13,9 @@ from grader.labs.eight_way.routes import first_flaw
 from grader.labs.eight_way.solvers import SOLVERS
 from grader.languages.cpp.building import Plan, main_step
 from grader.languages.cpp.choosing import Choice, choose, main_of
-from grader.languages.cpp.printed import plain
+from grader.languages.cpp.printed import as_text, plain
 from grader.languages.cpp.program import CppProgram, Unbuilt
-from grader.languages.cpp.running import Job, Run, as_text
+from grader.languages.cpp.running import Job, Run
 from grader.languages.cpp.sanitizer import Report
 from grader.languages.cpp.source import Source
 from grader.languages.cpp.toolchain import Bench

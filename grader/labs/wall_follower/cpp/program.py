@@ -41,6 +41,7 @@ class WallFollowerProgram(CppProgram):
         self._interface = interface
         self._stand_ins: Mapping[str, StandIn] = {}
         self._made: Solver | None = None
+        self._made_with: Mapping[str, StandIn] = {}
         self._loads = True  # until LoadMaze proves to crash
         self._missing_file: Run | None = None
         self.build(lambda: interface.plan({}))
@@ -73,10 +74,16 @@ class WallFollowerProgram(CppProgram):
             self._made.forget_timings()
 
     def _solver(self) -> Solver:
-        if not self._made or self._made.runner is not self.runner:
-            self._made = solver = Solver(self.runner, self._steps)
+        if not self._made or self._made_with != self._stand_ins:
+            solver = Solver(self.runner, self._steps)
+            if self._stand_ins and not solver.legal_samples:
+                # A function may do more than a stand-in does, such as record the walk.
+                own = Solver(self.as_handed_in, self._steps)
+                self.review |= bool(own.legal_samples)
+                solver = own if own.legal_samples else solver
+            self._made, self._made_with = solver, self._stand_ins
             self.review |= not solver.understood or solver.style.backwards or solver.style.route_comes_first
-            if solver.way.keys is not None:
+            if solver.way.main and solver.legal_samples:
                 self.note(Finding("run-through-main"))
             if solver.style.backwards:
                 self.note(Finding("printed-backwards"))

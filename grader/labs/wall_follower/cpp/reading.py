@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from grader.labs.wall_follower.paths import without_repeats
 from grader.languages.cpp.printed import CUTS, NOTATIONS, coordinates, pictures
-from grader.maze.grid import WALL
+from grader.maze.grid import OPEN, WALL
 from grader.program import Case
 
 Sample = tuple[str, Case]
@@ -49,7 +49,7 @@ class Drawn(Struct, frozen=True):
     def paths(self, text: str, case: Case) -> list[list[int]]:
         route, cells = set(case.key["route"]), case.grid.cells
         doors = {case.key["route"][0], case.key["route"][-1]}
-        found = []
+        found: list[list[int]] = []
         for picture in _pictures(text, case, self.cut, self.walls):
             # A cell that shows its own letter is unmarked, unless that is the mark and should be there.
             marked = {
@@ -57,9 +57,9 @@ class Drawn(Struct, frozen=True):
                 for at, shown in enumerate(picture)
                 if shown not in self.unmarked
                 and shown not in self.walls
-                and (shown != cells[at] or (at in route and shown in self.marks))
+                and (shown != cells[at] or OPEN in self.marks or (shown in self.marks and at in route))
             }
-            if marked - doors:
+            if marked - doors and not (found and "".join(picture) == cells):
                 found.append(_in_order(marked | doors, case))
             if len(found) == 2:
                 break
@@ -184,13 +184,11 @@ def _drawn(samples: Sequence[Sample]) -> Iterator[Drawn]:
                 untouched = {
                     picture[at] for at, cell in enumerate(cells) if cell != WALL and at not in walked
                 }
-                if on_route := {picture[at] for at in route} - untouched - {"."}:
+                if on_route := {picture[at] for at in route} - untouched:
                     walls |= {picture[cells.index(WALL)]}
                     marks |= on_route
                     unmarked |= {picture[at] for at, cell in enumerate(cells) if cell != WALL} - on_route
-                    unmarked -= (
-                        {picture[case.key["route"][0]], picture[case.key["route"][-1]]} - untouched - {"."}
-                    )
+                    unmarked -= {picture[case.key["route"][0]], picture[case.key["route"][-1]]} - untouched
                     break
         if marks:
             yield Drawn(cut, frozenset(walls), frozenset(marks), frozenset(unmarked - marks))

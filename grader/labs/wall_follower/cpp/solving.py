@@ -1,6 +1,7 @@
 """One run of SolveMaze for each maze, which answers for the walk, the route and the use of memory."""
 
 from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,15 +17,24 @@ from grader.languages.cpp.sanitizer import Report
 from grader.model import Finding, Verdict
 from grader.program import Case, Outcome
 
+_NAME = f"{MAZE_FILE}\n"
 _SHOWN_OUTPUT = 2000
 
 
 class Way(Struct, frozen=True):
     """How a program is started on a maze."""
 
-    keys: str | None = None  # typed to the student's own main; without, LoadMaze and SolveMaze are called
+    main: bool = False  # through the student's own, instead of calling LoadMaze and SolveMaze
+    keys: str = ""
     layout: str = "spaced.txt"
     sets_sizes: bool = False  # after a LoadMaze that gets them wrong
+
+
+class _Trial(NamedTuple):
+    score: tuple[int, int]  # on how many samples it gives the route, and on how many a legal path
+    way: Way
+    style: Style | None
+    runs: list[Run]
 
 
 class _Solved(Struct, frozen=True):
@@ -44,7 +54,7 @@ class Solver:
         self._solved: dict[str, _Solved] = {}
         self._usual_faults: set[tuple[str, ...]] = set()  # those that show on ordinary mazes too
         self.unreadable: Finding | None = None
-        self.way, style, samples = self._best_way()
+        (_, self.legal_samples), self.way, style, samples = self._best_way()
         self.understood = style is not None or any(run.fault for run in samples)
         self.style = style or USUAL
         if not self.understood and not any(
@@ -62,17 +72,21 @@ class Solver:
     def _ways(self) -> Iterator[Way]:
         direct = {"load_maze", "solve_maze"} <= set(self._steps)
         yield from [Way()] * direct
-        yield from [Way(f"{MAZE_FILE}\n"), Way("1\n")] * ("main" in self._steps)
-        yield from [Way(layout="packed.txt"), Way(sets_sizes=True)] * direct
+        yield from [Way(True, keys) for keys in (_NAME, "1\n" + _NAME, _NAME + "1\n")] * (
+            "main" in self._steps
+        )
+        yield from [Way(layout="packed.txt"), Way(sets_sizes=True), Way(keys="y\n"), Way(keys="1\n")] * direct
 
-    def _best_way(self) -> tuple[Way, Style | None, list[Run]]:
+    def _best_way(self) -> _Trial:
         """The first that gives the route; failing that, the first that gets furthest."""
-        best: tuple[tuple[int, int], Way, Style | None, list[Run]] | None = None
+        best: _Trial | None = None
         for way in self._ways():
-            if best and best[0][1] == len(SAMPLES) and way.keys is None:
+            if best and best.score[1] == len(SAMPLES) and not way.main:
                 break  # the maze is loaded well enough
             if best and way.sets_sizes and self._reads_sizes():
-                break
+                continue
+            if best and way.keys not in ("", _NAME) and all(run.fault for run in best.runs):
+                continue  # it was not waiting for an answer
             runs: list[Run] = []
             for case in SAMPLES:
                 runs.append(runs[0] if runs and runs[0].hung else self._run(way, case))
@@ -85,12 +99,12 @@ class Solver:
                     first, last = style.read(plain(run.output), case)
                     routes += last == case.key["route"]
                     walks += is_legal(without_repeats(first), case)
-            if not best or (routes, walks) > best[0]:
-                best = (routes, walks), way, style, runs
+            if not best or (routes, walks) > best.score:
+                best = _Trial((routes, walks), way, style, runs)
             if routes == len(SAMPLES):
                 break
         assert best
-        return best[1:]
+        return best
 
     def _reads_sizes(self) -> bool:
         grid = SAMPLES[0].grid
@@ -102,9 +116,9 @@ class Solver:
     def _run(self, way: Way, case: Case) -> Run:
         direct = [("load_maze", MAZE_FILE), *size_steps(case) * way.sets_sizes, ("solve_maze",)]
         job = Job(
-            direct if way.keys is None else [("main", MAZE_FILE)],
+            [("main", MAZE_FILE)] if way.main else direct,
             {MAZE_FILE: maze_text(case.grid, way.layout).encode()},
-            way.keys or "",
+            way.keys,
             case.size + len(case.grid.cells) // 50,
             case.grid.width,
             halt_on_overflow=self.halts_on(case),
@@ -194,10 +208,13 @@ class Solver:
 
     def _leak(self, solved: _Solved) -> Finding | None:
         leaks = self._own_leaks(solved.run)
-        if leaks and self.way.keys is None and "main" in self._steps:
-            # The student's main may do the freeing.
-            run = self._run(replace(self.way, keys=f"{MAZE_FILE}\n"), solved.case)
-            if self._read(run, solved.case)[1] == solved.last:
+        # The student's main may do the freeing, perhaps only once it is told not to go on.
+        for keys in (_NAME, _NAME + "n\n0\n") if "main" in self._steps else ():
+            if not leaks:
+                break
+            way = replace(self.way, main=True, keys=keys.replace(_NAME, self.way.keys or _NAME))
+            run = self._run(way, solved.case)
+            if not run.fault and self._read(run, solved.case)[1] == solved.last:
                 if run.misuses:
                     return self.runner.finding(run.misuses[0])
                 leaks = self._own_leaks(run)

@@ -9,6 +9,9 @@
 #include <random>
 #include <unistd.h>
 
+#ifdef GRADER_SERVED
+#include <dlfcn.h>
+#endif
 #ifdef GRADER_SANITIZED
 #include <sanitizer/asan_interface.h>
 extern "C" {  // g++ does not install the header that declares these
@@ -73,8 +76,14 @@ void reportLeaks() {
         bytes[site] += __sanitizer_get_allocated_size(blocks[i]);
     }
     for (int site = 0; site < siteCount; site++) {
-        char place[600];
+        char place[600] = "";
+#ifdef GRADER_SERVED  // the same words as the sanitizer's, which would take longer than the whole run
+        Dl_info module;
+        if (dladdr(sites[site], &module))
+            snprintf(place, sizeof place, "(%s+0x%zx)", module.dli_fname, (char*)sites[site] - (char*)module.dli_fbase);
+#else
         __sanitizer_symbolize_pc(sites[site], "%L", place, sizeof place);
+#endif
         fprintf(stderr, "\ngrader: leak %zu %s\n", bytes[site], place);
     }
 }

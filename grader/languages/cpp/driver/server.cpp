@@ -60,7 +60,8 @@ void serve(bool confined, bool job) {
     pid_t server = getpid(), child = fork();
     if (!child) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-        if (getppid() != server || (confined && !(leaveDomain() && forbidLaunching()))) _exit(1);
+        bool apart = leaveDomain(), shutIn = forbidLaunching();  // each as far as this kernel can
+        if (getppid() != server || (confined && !(apart && shutIn))) _exit(1);
         if (!job) _exit(0);
         grader_::openConsole();  // which closes the pipes to the judge
         if (dlopen("./grader-program", RTLD_LAZY)) grader_::runJob();

@@ -1,4 +1,5 @@
 import os
+import signal
 
 import hypothesis
 import pytest
@@ -15,6 +16,7 @@ hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60
 )
 hypothesis.settings.load_profile("seeded")
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job's children would ignore Ctrl-C
 
 
 @pytest.fixture(scope="session", autouse=True)

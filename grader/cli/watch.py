@@ -55,8 +55,8 @@ def watch(
         except InputError as error:
             if not last:
                 raise
-            screen.print(Text(clean(str(error), 2000), "yellow"))
-        screen.print(Text(f"\n{words.say('watching', path=clean(str(path)))}", "dim"))
+            screen.print(Text(clean(str(error), 2000), "yellow"), soft_wrap=True)
+        screen.print(Text(f"\n{words.say('watching', path=clean(str(path)))}", "dim"), soft_wrap=True)
     return 0
 
 

@@ -129,7 +129,7 @@ def fails_only(concerns: Callable[[Case], bool], at_least: float = 1) -> Diagnos
 
 
 def _returns_nothing(trial: Trial) -> bool:
-    return all(a.value is None and not a.outcome.fault and not a.call.collect for a in trial.attempts)
+    return all(a.outcome.type_name == "NoneType" and not a.call.collect for a in trial.attempts)
 
 
 _ANY_FUNCTION: dict[str, Diagnosis] = {

@@ -161,7 +161,6 @@ def test_stopping_the_grader_leaves_nothing_behind(tmp_path, stop):
         cwd=tmp_path,
         env=os.environ | {"TMPDIR": str(tmp_path / "tmp")},
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     )
     family = descendants_when_busy(process)
     process.send_signal(stop)

@@ -78,6 +78,11 @@ MISTAKES = {
         {"dead_maze"},
         "wall-on-exit-ignored",
     ),
+    "calls-every-maze-dead": (
+        textbook(SEARCH, "int last = -1;"),
+        EVERYTHING - {"generate"},
+        "misses-the-route",
+    ),
     "only-8-by-8": (
         textbook(SEARCH, "int last = m == 8 && n == 8 ? search() : -1;"),
         SEARCHES | {"run_time"},

@@ -19,7 +19,7 @@ def test_each_save_says_what_got_better_or_worse(tmp_path):
     (mine / "maze.py").write_text(with_body("turn_left", "return 0"))
     command = [sys.executable, "-m", "grader", mine, "--watch", "--trust", "--json", mine / "marks.json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as process:
-        watchdog = threading.Timer(120, process.kill)
+        watchdog = threading.Timer(60, process.kill)
         watchdog.start()
 
         def report_with(wanted):

@@ -115,8 +115,8 @@ class EightWayProgram(CppProgram):
         typing = next((typing for typing in _TYPINGS if is_read(typing, _LIVE[0])), None)
         understood, typing = typing is not None, typing or _TYPINGS[0]
         runs = [self._typed(grid, typing) for grid in _LIVE]
-        texts = list(map(_text, runs))
-        style = reading.learn(list(zip(texts, _LIVE, strict=True)), _text(self._typed(_DEAD, typing)))
+        texts, dead = list(map(_text, runs)), _text(self._typed(_DEAD, typing))
+        style = reading.learn(list(zip(texts, _LIVE, strict=True)), dead)
         unreadable = None
         if not style and not any(run.fault for run in runs):
             self.review = True
@@ -124,7 +124,7 @@ class EightWayProgram(CppProgram):
                 self.note(Finding("route-read-from-picture"))
             elif texts[0] == texts[1]:
                 unreadable = Finding("prints-no-path", verdict=Verdict.MISSING)
-            elif not understood or "☆" in "".join(reading.nearest_picture(texts[0], _LIVE[0], True)):
+            elif not understood or _words(texts[0]) - _words(dead) or texts[0].count("☆") > dead.count("☆"):
                 unreadable = Finding("output-not-understood", verdict=Verdict.NOT_CHECKED)
         misuses = {report for run in runs for report in run.misuses}
         return _Habits(typing, style, _words(texts[0]), misuses, unreadable)

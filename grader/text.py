@@ -14,6 +14,19 @@ def decode(data: bytes) -> str:
     return str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best() or "")
 
 
+def as_text(data: bytes) -> str:
+    """Code and what it prints: UTF-8 or GBK. Too little of it is Chinese for `decode` to tell which."""
+    text = data.decode("utf-8", "replace")
+    if "\ufffd" not in text:
+        return text
+    return min(text, data.decode("gb18030", "replace"), key=lambda each: each.count("\ufffd"))
+
+
+def source_text(data: bytes) -> str:
+    text = decode(data) if b"\0" in data[:200] else as_text(data)  # only UTF-16 has such bytes
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
 def clean(text: str, limit: int = 300) -> str:
     """At most `limit` characters, none of which a terminal or XML would act on or refuse."""
     if len(text) > limit:

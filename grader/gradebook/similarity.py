@@ -13,7 +13,7 @@ from grader.model import Mark
 from grader.plugins import Plugins
 from grader.program import Files
 from grader.run import Likeness
-from grader.text import decode
+from grader.text import source_text
 
 _RUN = 25  # characters, once comments and spaces are gone and each name is one letter
 _LEAST_SHARED = 60  # runs; fewer match by chance in a lab this small
@@ -69,7 +69,7 @@ def fingerprints(files: Files) -> Prints:
     """Renaming, comments and layout do not change them."""
     from copydetect.utils import filter_code, hashed_kgrams
 
-    codes = (filter_code(decode(content)[:_LONGEST], name.lower())[0] for name, content in files.items())
+    codes = (filter_code(source_text(content)[:_LONGEST], name.lower())[0] for name, content in files.items())
     return frozenset().union(*(hashed_kgrams(code, _RUN).tolist() for code in codes))
 
 

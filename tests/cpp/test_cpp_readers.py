@@ -13,11 +13,12 @@ from grader.labs.wall_follower.cpp.samples import SAMPLES
 from grader.labs.wall_follower.paths import without_repeats
 from grader.languages.cpp import mending, sanitizer
 from grader.languages.cpp.language import Cpp
-from grader.languages.cpp.printed import as_text, plain
+from grader.languages.cpp.printed import plain
 from grader.languages.cpp.source import read_sources
 from grader.maze.dice import Dice
 from grader.maze.generators import ALGORITHMS, tree_maze
 from grader.maze.grid import Grid
+from grader.text import as_text
 
 cases = st.builds(
     lambda algorithm, width, height, seed: case_for(

@@ -34,6 +34,10 @@ def body(function, text):
     return with_body(function, text, RIGHT)
 
 
+def test_symbols_saved_in_gbk_are_drawn_as_typed(grade):
+    assert not lost(grade(RIGHT.encode("gbk")))
+
+
 def giving(route):
     return change("return route[::-1]", f"route.reverse(); return {route}")
 

@@ -26,14 +26,6 @@ NOTATIONS = tuple(
 )
 
 
-def as_text(data: bytes) -> str:
-    """To a compiler and its program, text is bytes. Here they are UTF-8 or GBK, perhaps with stray ones."""
-    text = data.decode("utf-8", "replace")
-    if "\ufffd" not in text:
-        return text
-    return min(text, data.decode("gb18030", "replace"), key=lambda each: each.count("\ufffd"))
-
-
 def plain(output: str) -> str:
     """Without colours, and with Chinese punctuation and wide digits in their ASCII forms."""
     output = _ESCAPE.sub("", output) if "\x1b" in output else output

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from grader.errors import GraderError
 from grader.languages.cpp.building import PROGRAM, Built
 from grader.languages.cpp.launcher import LOG, Launch
-from grader.languages.cpp.printed import as_text
 from grader.languages.cpp.sanitizer import Report, read_leaks, read_reports
 from grader.languages.cpp.source import Source
 from grader.languages.cpp.toolchain import Bench, ask, environment
@@ -19,7 +18,7 @@ from grader.model import Finding, Place, Verdict
 from grader.program import Files, Limits
 from grader.sandbox import scratch
 from grader.sandbox.child import Child, Exchange
-from grader.text import clean
+from grader.text import as_text, clean
 
 # Errors are reported and the run goes on, so that a right route is still seen. New memory is zeroed, as a
 # student's own run mostly finds it, so that marks do not depend on what happens to lie there.

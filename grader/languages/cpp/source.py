@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
-from grader.languages.cpp.printed import as_text
 from grader.model import Place
 from grader.program import Files
-from grader.text import clean, decode
+from grader.text import as_text, clean, source_text
 
 _LEXEME = re.compile(
     r"""(?P<comment>//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z))
@@ -51,9 +50,8 @@ class Source:
     def __init__(self, index: int, name: str, data: bytes) -> None:
         self.index, self.name = index, name
         self.is_header = ".h" in posixpath.splitext(name)[1].lower()
-        text = decode(data) if b"\0" in data[:200] else as_text(data)  # only UTF-16 has such bytes
-        self.is_gbk = not data.isascii() and text.encode("gb18030", "replace") == data
-        self.text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\x1a", " ")
+        self.is_gbk = not data.isascii() and as_text(data).encode("gb18030", "replace") == data
+        self.text = source_text(data).replace("\x1a", " ")
         self.code = _LEXEME.sub(lambda m: blank(m[0]) if m["comment"] else m[0], self.text)
         self.bare = _without_directives(_LEXEME.sub(_emptied, self.code))
         self.functions: list[Function] = []

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from grader import text
 from grader.hookspecs import Lab, Language
 from grader.program import Files, Limits, Program
+from grader.text import source_text
 
 if TYPE_CHECKING:
     from grader.sandbox.pool import Sandbox
@@ -42,7 +42,7 @@ class Python(Language):
                     sources[name] = decode_source(content)
                 except (SyntaxError, UnicodeError, LookupError):
                     # Python would refuse the whole file for one comment saved in GBK.
-                    sources[name] = text.decode(content).replace("\r\n", "\n")
+                    sources[name] = source_text(content)
                     copies[name] = _DECLARED_ENCODING.sub("#", sources[name], 1).encode()
         setup = Setup(lab.functions, lab.recursion_limit, any("numpy" in code for code in sources.values()))
         policy = Policy(

@@ -13,7 +13,7 @@ from grader.labs.eight_way.routes import first_flaw
 from grader.labs.eight_way.solvers import SOLVERS
 from grader.languages.cpp.building import Plan, main_step
 from grader.languages.cpp.choosing import Choice, choose, main_of
-from grader.languages.cpp.printed import as_text, plain
+from grader.languages.cpp.printed import plain
 from grader.languages.cpp.program import CppProgram, Unbuilt
 from grader.languages.cpp.running import Job, Run
 from grader.languages.cpp.sanitizer import Report
@@ -22,6 +22,7 @@ from grader.languages.cpp.toolchain import Bench
 from grader.maze.grid import Grid
 from grader.model import Cell, Finding, Verdict
 from grader.program import Call, Outcome, Program, StandIn
+from grader.text import as_text
 
 # Never marked: they show how the program reads and prints. The first suits even a program that knows only
 # 8 × 8 mazes and four directions.

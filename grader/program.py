@@ -29,7 +29,7 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
         return self.output_kb * 1024 * (64 + size) // 64
 
 
-class Case(Struct, frozen=True):
+class Case(Struct, frozen=True, eq=False):
     """A maze with the reference's answers. It is plain data, so it can be cached and frozen."""
 
     id: str
@@ -40,7 +40,9 @@ class Case(Struct, frozen=True):
     private: bool = False
 
 
-class Call(Struct, frozen=True, gc=False):
+class Call(Struct, frozen=True, gc=False, eq=False):
+    """A lab that makes the same object for every student saves a language from encoding it again."""
+
     function: str
     args: tuple[Any, ...]
     case: Case | None = None
@@ -58,7 +60,7 @@ class Outcome(Struct, frozen=True, gc=False):
     fault: Finding | None = None
     output: str = ""
     type_name: str = ""  # of the value, as the student's code returned it
-    seconds: float = 0  # CPU time read from outside; in a batch of several calls, an even share
+    seconds: float = 0  # CPU time. Only that of a call made alone is read from outside, and fit to mark by
     fatal: bool = False  # it hit a limit or killed the process
 
 

@@ -14,6 +14,7 @@ def script() -> int:
     """`main` for a process of its own, which can tune the interpreter to a short run."""
     gc.set_threshold(50_000)  # importing makes many objects and no garbage
     sys.setswitchinterval(0.0005)  # a thread whose child has answered should not wait for one that imports
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would spin
     status = main()
     gc.freeze()  # nothing needs collecting on the way out
     return status

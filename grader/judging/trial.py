@@ -2,8 +2,7 @@
 
 import reprlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Callable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -152,7 +151,7 @@ class Examiner:
         self.carried_over: Finding | None = None
 
     def trial(self, calls: Sequence[Call], verify: Verify) -> Trial:
-        """Calls to one function. Those of one group go together, and share their CPU time evenly."""
+        """Calls to one function."""
         if calls and (absent := self.program.lacks(calls[0].function)):
             return Trial(calls, [], absent)
         trial = Trial(calls, self._attempts(calls, verify, apart=bool(self.carried_over)))
@@ -182,12 +181,8 @@ class Examiner:
             return self.trial([other_form(call) for call in calls], verify), True
         return trial, False
 
-    def _attempts(self, calls: Iterable[Call], verify: Verify, apart: bool) -> list[Attempt]:
-        attempts: list[Attempt] = []
-        for _, group in groupby(calls, _GROUP):
-            batch = list(group)
-            for call, outcome in zip(batch, self.program.run(batch, apart), strict=False):
-                attempts.append(Attempt(call, outcome, not outcome.fault and verify(call, outcome.value)))
-            if attempts[-1].outcome.fatal:
-                break
-        return attempts
+    def _attempts(self, calls: Sequence[Call], verify: Verify, apart: bool) -> list[Attempt]:
+        return [
+            Attempt(call, outcome, not outcome.fault and verify(call, outcome.value))
+            for call, outcome in zip(calls, self.program.run(calls, apart) if calls else (), strict=False)
+        ]

@@ -5,12 +5,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from grader.judging.trial import Attempt, Diagnosis, Trial, every_failure, fails_only
-from grader.labs.wall_follower.paths import without_repeats
+from grader.labs.wall_follower.paths import steps_of, without_repeats
 from grader.program import Case
-
-
-def _walk(case: Case) -> list[int]:
-    return without_repeats(case.key["walk"])
 
 
 def _route(case: Case) -> list[int]:
@@ -48,7 +44,7 @@ def _visited_once(path: list[int]) -> list[int]:
 
 
 def _drops_revisited(trial: Trial) -> bool:
-    counts = (lambda case: _visited_once(case.key["walk"]), lambda case: _visited_once(_walk(case)))
+    counts = (lambda case: _visited_once(case.key["walk"]), lambda case: _visited_once(steps_of(case)))
     return any(_gives(count)(trial) for count in counts)
 
 
@@ -89,7 +85,7 @@ def _recurses(trial: Trial) -> bool:
 
 
 WALK: Mapping[str, Diagnosis] = {
-    **_slips(_walk),
+    **_slips(steps_of),
     "left-hand-rule": _gives(lambda case: case.key.get("left_hand")),
     "route-instead-of-walk": _gives(_route),
     "first-visits-kept": _gives(_first_visits),
@@ -100,7 +96,7 @@ WALK: Mapping[str, Diagnosis] = {
 ROUTE: Mapping[str, Diagnosis] = {
     **_slips(_route),
     "backtracking-not-removed": _gives(lambda case: case.key["walk"], ignoring_repeats=False),
-    "only-neighbouring-repeats-removed": _gives(_walk),
+    "only-neighbouring-repeats-removed": _gives(steps_of),
     "repeats-kept": _gives(_route),
     "first-visits-kept": _gives(_first_visits),
     "skipped-instead-of-popped": _gives(_skips_without_popping),

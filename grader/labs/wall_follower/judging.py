@@ -4,6 +4,7 @@ Every walk is asked for before any is handed to remove_backtracking, since that 
 """
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -45,11 +46,13 @@ def _sort(cases: Sequence[Case]) -> _Sorted:
     return _Sorted(ordinary, beyond, ladder, reserve, memory)
 
 
+@lru_cache(maxsize=1024)
 def _walk_call(case: Case, as_list: bool) -> Call:
     grid = case.grid
     return Call("walk_maze", (list(grid.cells) if as_list else grid.cells, grid.width, grid.height), case)
 
 
+@lru_cache(maxsize=1024)
 def _route_call(case: Case) -> Call:
     return Call("remove_backtracking", (case.key["walk"],), case)
 

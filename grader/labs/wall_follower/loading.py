@@ -19,6 +19,7 @@ def maze_text(grid: Grid, layout: str = "spaced.txt") -> str:
     return row_end.join([f"{grid.width} {grid.height}", *(gap.join(row) for row in grid.rows())]) + "\n"
 
 
+@lru_cache(maxsize=64)
 def load_call(case: Case, layout: str = "spaced.txt") -> Call:
     name = f"{case.grid.width}x{case.grid.height}-{layout}"
     return Call("load_maze", (name,), case, files={name: maze_text(case.grid, layout)})

@@ -1,6 +1,7 @@
 """Whether a walk or a route is right, and where it first goes wrong."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import Any
 
@@ -24,6 +25,11 @@ def without_repeats(path: Sequence[Any]) -> list[Any]:
     return [position for position, _ in groupby(path)]
 
 
+@lru_cache(maxsize=1024)
+def steps_of(case: Case) -> list[int]:
+    return without_repeats(case.key["walk"])
+
+
 def as_positions(value: Any) -> list[int] | None:
     """`value` if it is a list of whole numbers."""
     if isinstance(value, list) and all(isinstance(item, (int, float)) and item % 1 == 0 for item in value):
@@ -41,8 +47,10 @@ def is_legal(path: Sequence[int], case: Case) -> bool:
 
 
 def is_walk(call: Call, value: Any) -> bool:
-    walk = case_of(call).key["walk"]
-    return isinstance(value, list) and (value == walk or without_repeats(value) == without_repeats(walk))
+    case = case_of(call)
+    if value == case.key["walk"] or value == steps_of(case):
+        return True
+    return isinstance(value, list) and without_repeats(value) == steps_of(case)
 
 
 def is_route(call: Call, value: Any) -> bool:
@@ -63,7 +71,7 @@ def is_between_walk_and_route(call: Call, value: Any) -> bool:
 
 def walk_difference(attempt: Attempt) -> Finding:
     given = as_positions(attempt.value)
-    return _difference(attempt, given and without_repeats(given), without_repeats(attempt.case.key["walk"]))
+    return _difference(attempt, given and without_repeats(given), steps_of(attempt.case))
 
 
 def route_difference(attempt: Attempt) -> Finding:

@@ -21,13 +21,14 @@ import grader
 from grader.languages.python.console import Console
 from grader.languages.python.importer import Importer
 from grader.languages.python.plugin import StudentPlugin
-from grader.languages.python.troubles import AnswerTooLarge, UnusableAnswer, describe, printable
+from grader.languages.python.troubles import AnswerTooLarge, UnusableAnswer, describe
 from grader.languages.python.weighing import weigh
 from grader.languages.python.wire import Answer, Batch, Load, Loaded, Question, Setup, Weigh
 from grader.sandbox.frames import BELL, HEADER, frame, read_frame
 
 # What students import most, so that each child need not.
 _WARM = ("collections", "copy", "dataclasses", "heapq", "math", "pathlib", "string", "encodings.utf_8_sig")
+_cpu_nanos = time.thread_time_ns
 _PLAIN_TYPES: dict[type, Callable[[Any], object]] = {Integral: int, Real: float, str: str, Mapping: dict}
 
 
@@ -36,6 +37,7 @@ def prepare(encoded: bytes) -> Callable[[], None]:
     for module in _WARM + (("numpy", "numpy.random") if setup.numpy else ()):
         importlib.import_module(module)
     server = _Server(setup)
+    compile("", "", "exec")  # the first call builds all the types of the syntax tree
     # The same modules are importable, confined or not: the standard library, numpy and `grader` itself.
     del sys.path[len(sys.path) - len(sys.argv[1:]) :]
     sys.argv[:] = ["maze.py"]
@@ -60,6 +62,7 @@ class _Server:
         self._plugin = StudentPlugin(setup.functions)
         self._console = Console()
         self._requests = msgspec.msgpack.Decoder(Load | Batch | Weigh)
+        self._questions = msgspec.msgpack.Decoder(Question)
         self._encode = msgspec.msgpack.Encoder(enc_hook=self._as_plain).encode
         self._seed = random.seed
         self._reply_limit = 0
@@ -77,20 +80,26 @@ class _Server:
             request = self._requests.decode(body)
             if isinstance(request, Load):
                 self._importer = Importer(self._root, request, self._console.take)
-                self._reply(self._encode(self._load()))
+                self._reply(self._load())
             elif isinstance(request, Weigh):
-                self._reply(self._encode(weigh(self._importer.modules.values(), self._plugin.instances)))
+                self._reply(weigh(self._importer.modules.values(), self._plugin.instances))
             else:
-                for question in request.questions:
-                    if request.apart:
-                        self._load()
-                    self._reply(self._answer(question), is_last=question is request.questions[-1])
+                self._answer_all(request)
             os.write(2, BELL)
 
-    def _reply(self, body: bytes, is_last: bool = True) -> None:
-        if is_last:
-            time.thread_time()  # has the kernel bring up to date the clock that the judge reads
-        self._replies.write(frame(body))
+    def _answer_all(self, batch: Batch) -> None:
+        answer, before = Answer(), _cpu_nanos()
+        for question in map(self._questions.decode, batch.questions):
+            if not (answer.trouble and answer.trouble.is_fatal):
+                if batch.apart:
+                    self._load()
+                answer = self._answer(question)
+            now = _cpu_nanos()  # which also has the kernel bring up to date the clock that the judge reads
+            answer.micros, before = (now - before) // 1000, now
+            self._reply(answer)
+
+    def _reply(self, reply: object) -> None:
+        self._replies.write(frame(self._encode(reply)))
         self._replies.flush()
 
     def _reseed(self, seed: int) -> None:
@@ -113,7 +122,7 @@ class _Server:
         os.chdir(self._root)
         return Loaded(found, importer.troubles[:20])
 
-    def _answer(self, question: Question) -> bytes:
+    def _answer(self, question: Question) -> Answer:
         for name, text in question.files.items():
             with open(self._root + name, "wb") as file:
                 file.write(text.encode())
@@ -122,15 +131,17 @@ class _Server:
         self._console.limit, self._reply_limit = question.output_limit, question.reply_limit
         try:
             value = self._plugin.call(question.function, self._arguments(question))
-            type_name = printable(type(value).__name__)
+            type_name = type(value).__name__
             if question.collect:
                 value = self._collect(question.collect)
             plain = self._plain(value)  # runs a generator, which may print or fail
-            return self._encode(Answer(plain, type_name, self._console.take()))
+            return Answer(plain, type_name, self._console.take())
         except BaseException as error:
-            return self._encode(Answer(trouble=describe(error, self._root), output=self._console.take()))
+            return Answer(trouble=describe(error, self._root), output=self._console.take())
 
     def _arguments(self, question: Question) -> Iterable[Any]:
+        if not question.tuples and not question.members:
+            return question.args
         args = list(question.args)
         for index in question.tuples:
             args[index] = list(map(tuple, args[index]))

@@ -32,7 +32,7 @@ class Importer:
         return self.root + file.replace("/", os.sep)
 
     def forget(self) -> None:
-        for name, module in list(sys.modules.items()):
+        for name, module in list(sys.modules.items()) if self.modules else ():
             if any(module is own for own in self.modules.values()):
                 del sys.modules[name]
         self.modules.clear()

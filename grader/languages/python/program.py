@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from itertools import repeat
 from typing import TypeVar
 
 import msgspec
@@ -107,23 +109,8 @@ class PythonProgram(Program):
             return [Outcome(fault=self._unloadable, fatal=True)]
         extra = _IMPORT_SIZE if apart else 0
         sizes = [(call.case.size if call.case else 0) + extra for call in calls]
-        output_for = self._limits.output_for
-        questions = [
-            Question(
-                c.function,
-                c.args,
-                output_for(n),
-                reply_limit(n),
-                c.files,
-                c.collect,
-                c.seed,
-                c.members,
-                c.tuples,
-            )
-            for c, n in zip(calls, sizes, strict=True)
-        ]
+        questions = list(map(_question, calls, sizes, repeat(self._limits)))
         exchange = self._ask(child, Batch(questions, apart), sizes)
-        share = exchange.seconds / len(calls)
         outcomes: list[Outcome] = []
         for reply, call, size in zip(exchange.replies, calls, sizes, strict=False):
             if len(reply) > _USUAL_REPLY_BYTES and self._is_flooding(call.function, len(reply), size):
@@ -135,8 +122,11 @@ class PythonProgram(Program):
                 self.close()
                 return [*outcomes, Outcome(fault=_GARBLED, fatal=True)]
             fault = self._finding(answer.trouble) if answer.trouble else None
-            fatal = bool(fault and fault.verdict in (Verdict.OUT_OF_TIME, Verdict.OUT_OF_MEMORY))
-            outcomes.append(Outcome(answer.value, fault, answer.output, answer.type_name, share, fatal))
+            fatal = answer.trouble is not None and answer.trouble.is_fatal
+            seconds = exchange.seconds
+            if len(calls) > 1 and 0 <= answer.micros < seconds * 1e6:
+                seconds = answer.micros / 1e6
+            outcomes.append(Outcome(answer.value, fault, answer.output, answer.type_name, seconds, fatal))
             if fatal:
                 self.close()
                 return outcomes
@@ -209,6 +199,13 @@ class PythonProgram(Program):
         # The innermost frame of an endless loop is a matter of chance; the outermost holds the loop.
         chance = fault.label in ("out-of-time", "out-of-memory")
         return replace(fault, place=places[-1 if chance else 0] if places else None)
+
+
+@lru_cache(maxsize=2048)
+def _question(call: Call, size: int, limits: Limits) -> msgspec.Raw:
+    room = limits.output_for(size), reply_limit(size)
+    setting = call.files, call.collect, call.seed, call.members, call.tuples
+    return msgspec.Raw(msgspec.msgpack.encode(Question(call.function, call.args, *room, *setting)))
 
 
 _UNDECODABLE = (msgspec.DecodeError, RecursionError, UnicodeError, OverflowError, TypeError, ValueError)

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from grader.program import StandIn
 
@@ -54,7 +54,7 @@ class Question(Struct, array_like=True, gc=False):
 
 
 class Batch(Struct, tag=True, array_like=True):
-    questions: list[Question]
+    questions: list[Raw]  # each a Question
     apart: bool
 
 
@@ -68,6 +68,11 @@ class Trouble(Struct, frozen=True, array_like=True):
     file: str = ""
     line: int = 0
 
+    @property
+    def is_fatal(self) -> bool:
+        """It hit a limit, which would take as long again on every further case."""
+        return self.kind in ("out-of-memory", "endless-output")
+
 
 class Loaded(Struct, array_like=True):
     found: dict[str, str]  # the file of each function
@@ -79,3 +84,4 @@ class Answer(Struct, array_like=True):
     type_name: str = ""
     output: str = ""
     trouble: Trouble | None = None
+    micros: int = 0

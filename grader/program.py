@@ -51,6 +51,7 @@ class Call(Struct, frozen=True, gc=False, eq=False):
     seed: int | None = None  # for the student's random numbers
     members: dict[int, str] = {}  # arguments to give as the student's own enum member of that name
     tuples: tuple[int, ...] = ()  # arguments that are lists of tuples; inner lists otherwise stay lists
+    likely: tuple[Any, ...] = ()  # usual answers, which then need no decoding; they never reach the child
 
 
 class Outcome(Struct, frozen=True, gc=False):

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from grader.errors import GraderError, InputError
+from grader.sandbox.keeper import Nursery
 from grader.text import clean
 
 
@@ -44,11 +45,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _dispatch(arguments: list[str]) -> int:
+    grades = sys.platform == "linux" and bool(arguments) and os.path.exists(arguments[0])
+    nursery = Nursery() if grades else None  # it starts on another core, while we import the rest
     from grader.sandbox.pool import Sandbox, can_confine
 
     with Sandbox(can_confine()) as sandbox:
-        if arguments and os.path.exists(arguments[0]):
-            sandbox.warm_up()  # on another core, while we import the rest
+        if nursery:
+            sandbox.warm_up(nursery)
         from grader.plugins import Plugins
 
         plugins = Plugins()

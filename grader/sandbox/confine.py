@@ -5,6 +5,7 @@ import os
 import signal
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from functools import cache
 
 import seccompy
 from landlockpy import AccessFS, Ruleset, Scope
@@ -45,7 +46,8 @@ _PLAIN_FCNTLS = (0, 1, 2, 3, 1030)  # duplicate and read flags; F_SETOWN and F_S
 _PLAIN_IOCTLS = (0x5401, 0x5413, 0x5450, 0x5451)  # is it a terminal, its size, close on exec
 
 
-def system_call_filter(launches: bool = False) -> Filter:
+@cache
+def system_call_filter(launches: bool) -> Filter:
     calls = Filter(default=Action.ERRNO | errno.EPERM)
     for name in _ALLOWED_CALLS + (_LAUNCHING_CALLS if launches else []):
         with suppress(ValueError):  # arm64 lacks the old ones

@@ -1,63 +1,18 @@
-"""The judge's side of a nursery and of the children that it forks (Linux)."""
+"""The judge's side of a child that a nursery has forked (Linux)."""
 
 import fcntl
 import os
 import select
 import signal
-import socket
-import subprocess
 import time
 from contextlib import suppress
 
-import msgspec
-
 from grader.errors import GraderError
-from grader.sandbox.policy import Policy
-from grader.sandbox.process import Process, clean_environment, python_command
+from grader.sandbox.keeper import Nursery
+from grader.sandbox.process import Process
 
 _PIPE_BYTES = 1 << 20
 _CHUNK = 1 << 16
-
-
-class Nursery:
-    """Starts at once, and learns its policy later, so that its imports overlap the judge's."""
-
-    def __init__(self) -> None:
-        self._socket, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-        self._last_words = ""
-        with theirs:
-            self._process = subprocess.Popen(
-                python_command("grader.sandbox.nursery"),
-                stdin=theirs.fileno(),
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.PIPE,
-                env=clean_environment(),
-                cwd="/",
-                start_new_session=True,  # no terminal, and Ctrl-C is the judge's to handle
-            )
-
-    def adopt(self, policy: Policy, home: str, confined: bool, user: int | None) -> None:
-        with suppress(ConnectionError):  # the first `ask` tells why
-            self._socket.send(msgspec.msgpack.encode((policy, home, confined, user)))
-
-    def ask(self, *descriptors: int) -> int:
-        """With descriptors, fork a child and give its id. Without, end the child and give its status."""
-        try:
-            socket.send_fds(self._socket, [b"?"], descriptors)
-            return int(self._socket.recv(32))
-        except (OSError, ValueError):
-            self.close()
-            raise GraderError(f"the sandbox stopped: {self._last_words}") from None
-
-    def close(self) -> None:
-        if self._process.returncode is None:
-            self._socket.close()
-            lines = self._process.communicate()[1].decode(errors="replace").splitlines()
-            self._last_words = lines[-1] if lines else f"status {self._process.returncode}"
-
-    def kill(self) -> None:
-        os.kill(self._process.pid, signal.SIGKILL)
-        self.close()
 
 
 class ForkedProcess(Process):

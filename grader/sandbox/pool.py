@@ -4,17 +4,17 @@ import os
 import sys
 import tempfile
 import threading
-from typing import TYPE_CHECKING, Self
+from typing import Self
+
+import msgspec
 
 from grader.program import Files
 from grader.sandbox import scratch
 from grader.sandbox.child import Cancelled, Child
 from grader.sandbox.family import Family
+from grader.sandbox.keeper import Nursery
 from grader.sandbox.policy import Policy
 from grader.sandbox.process import Process
-
-if TYPE_CHECKING:
-    from grader.sandbox.forked import Nursery
 
 
 def can_confine() -> bool:
@@ -42,18 +42,12 @@ class Sandbox:
         self._spare: list[Nursery] = []
         self._homes: list[str] = []
 
-    def warm_up(self) -> None:
-        """Start a nursery now, to be ready when it is first needed."""
+    def warm_up(self, started: Nursery | None = None) -> None:
+        """Have one more nursery ready for when it is first needed."""
         if self.forks:
-            self._spare.append(self._new_nursery())
+            self._spare.append(started or Nursery())
 
-    def _new_nursery(self) -> "Nursery":
-        from grader.sandbox.forked import Nursery
-
-        self._nurseries.append(Nursery())
-        return self._nurseries[-1]
-
-    def _take(self, policy: Policy) -> "tuple[Nursery | None, str]":
+    def _take(self, policy: Policy) -> tuple[Nursery | None, str]:
         with self._lock:
             if self._cancel.is_set():
                 raise Cancelled
@@ -63,8 +57,9 @@ class Sandbox:
             self._homes.append(home)
             if not self.forks:
                 return None, home
-            nursery = self._spare.pop() if self._spare else self._new_nursery()
-            nursery.adopt(policy, home, self.confined, self.user)
+            nursery = self._spare.pop(0) if self._spare else Nursery()
+            self._nurseries.append(nursery)
+            nursery.adopt(msgspec.msgpack.encode((policy, home, self.confined, self.user)))
             return nursery, home
 
     def start(self, policy: Policy, files: Files) -> Child:

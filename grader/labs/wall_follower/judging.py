@@ -37,7 +37,8 @@ class _Sizes(Struct):
     timings: list[Timing] = []
 
 
-def _sort(cases: Sequence[Case]) -> _Sorted:
+@lru_cache(maxsize=4)
+def _sort(cases: tuple[Case, ...]) -> _Sorted:
     ladder, reserve, memory = ([case for case in cases if case.group == group] for group in _SPECIAL_GROUPS)
     plain = [case for case in cases if case.group not in _SPECIAL_GROUPS]
     ordinary = [case for case in plain + ladder if paths.is_ordinary(case)]
@@ -49,12 +50,13 @@ def _sort(cases: Sequence[Case]) -> _Sorted:
 @lru_cache(maxsize=1024)
 def _walk_call(case: Case, as_list: bool) -> Call:
     grid = case.grid
-    return Call("walk_maze", (list(grid.cells) if as_list else grid.cells, grid.width, grid.height), case)
+    args = list(grid.cells) if as_list else grid.cells, grid.width, grid.height
+    return Call("walk_maze", args, case, likely=(case.key["walk"], paths.steps_of(case)))
 
 
 @lru_cache(maxsize=1024)
 def _route_call(case: Case) -> Call:
-    return Call("remove_backtracking", (case.key["walk"],), case)
+    return Call("remove_backtracking", (case.key["walk"],), case, likely=(case.key["route"],))
 
 
 def _walk_rule(program: Program) -> Verify:
@@ -126,7 +128,7 @@ def _try_sizes(
 
 
 def judge(program: Program, all_cases: Sequence[Case]) -> Judgement:
-    examiner, cases = Examiner(program), _sort(all_cases)
+    examiner, cases = Examiner(program), _sort(tuple(all_cases))
     checks, notes = judge_movement(examiner, all_cases)
 
     firsts = {case.group: case for case in reversed(cases.ordinary) if case.group in _LOADED_GROUPS}

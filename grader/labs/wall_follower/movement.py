@@ -1,6 +1,7 @@
 """The four movement checks. A function that fails is replaced, so that its mistake costs only once."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -17,7 +18,7 @@ _STEPS = ("wheres_ahead", "move_forward")
 
 def judge_movement(examiner: Examiner, cases: Sequence[Case]) -> tuple[list[CheckResult], list[Finding]]:
     """The four results and a note. Afterwards the program has stand-ins for the functions that failed."""
-    probed = [case for case in cases if "ahead" in case.key]
+    probed = tuple(case for case in cases if "ahead" in case.key)
     calls = {name: _calls(name, probed) for name in _TURNS + _STEPS}
 
     def trial(name: str, replaced: Sequence[str] | None = None) -> Trial:
@@ -46,7 +47,8 @@ def judge_movement(examiner: Examiner, cases: Sequence[Case]) -> tuple[list[Chec
     return results, [Finding("stand-in-used", {"functions": ", ".join(lost)})] if lost else []
 
 
-def _calls(name: str, probed: Sequence[Case]) -> list[Call]:
+@lru_cache(maxsize=16)
+def _calls(name: str, probed: tuple[Case, ...]) -> list[Call]:
     if name in _TURNS:
         return [Call(name, (heading,), probed[0]) for heading in range(4)]
     return [
@@ -67,6 +69,7 @@ def _with_enum(call: Call) -> Call:
     return replace(call, members={index: HEADINGS[call.args[index]]})
 
 
+@lru_cache(maxsize=256)
 def _expected(call: Call) -> int:
     key = case_of(call).key
     if call.function in _TURNS:

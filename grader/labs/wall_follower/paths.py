@@ -47,15 +47,15 @@ def is_legal(path: Sequence[int], case: Case) -> bool:
 
 
 def is_walk(call: Call, value: Any) -> bool:
-    case = case_of(call)
-    if value == case.key["walk"] or value == steps_of(case):
-        return True
-    return isinstance(value, list) and without_repeats(value) == steps_of(case)
+    return value in call.likely or (
+        isinstance(value, list) and without_repeats(value) == steps_of(case_of(call))
+    )
 
 
 def is_route(call: Call, value: Any) -> bool:
     """Where a maze has loops, the rule's result may repeat a cell, and other routes are right too."""
-    if value == case_of(call).key["route"]:
+    route = case_of(call).key["route"]
+    if value is route or value == route:
         return True
     path = as_positions(value)
     return path is not None and len(set(path)) == len(path) and is_legal(path, case_of(call))

@@ -109,15 +109,16 @@ class PythonProgram(Program):
             return [Outcome(fault=self._unloadable, fatal=True)]
         extra = _IMPORT_SIZE if apart else 0
         sizes = [(call.case.size if call.case else 0) + extra for call in calls]
-        questions = list(map(_question, calls, sizes, repeat(self._limits)))
+        questions, likelies = zip(*map(_encoded, calls, sizes, repeat(self._limits)), strict=True)
         exchange = self._ask(child, Batch(questions, apart), sizes)
         outcomes: list[Outcome] = []
-        for reply, call, size in zip(exchange.replies, calls, sizes, strict=False):
+        for reply, call, size, likely in zip(exchange.replies, calls, sizes, likelies, strict=False):
             if len(reply) > _USUAL_REPLY_BYTES and self._is_flooding(call.function, len(reply), size):
                 self.close()
                 return [*outcomes, Outcome(fault=Finding("answer-too-large"), fatal=True)]
             try:
                 answer = _ANSWERS.decode(reply)
+                value = likely.get(bytes(answer.value)) or msgspec.msgpack.decode(answer.value)
             except _UNDECODABLE:
                 self.close()
                 return [*outcomes, Outcome(fault=_GARBLED, fatal=True)]
@@ -126,7 +127,7 @@ class PythonProgram(Program):
             seconds = exchange.seconds
             if len(calls) > 1 and 0 <= answer.micros < seconds * 1e6:
                 seconds = answer.micros / 1e6
-            outcomes.append(Outcome(answer.value, fault, answer.output, answer.type_name, seconds, fatal))
+            outcomes.append(Outcome(value, fault, answer.output, answer.type_name, seconds, fatal))
             if fatal:
                 self.close()
                 return outcomes
@@ -202,10 +203,13 @@ class PythonProgram(Program):
 
 
 @lru_cache(maxsize=2048)
-def _question(call: Call, size: int, limits: Limits) -> msgspec.Raw:
+def _encoded(call: Call, size: int, limits: Limits) -> tuple[msgspec.Raw, dict[bytes, object]]:
+    """The question, and the likely answers by their encoding."""
+    encode = msgspec.msgpack.encode
     room = limits.output_for(size), reply_limit(size)
     setting = call.files, call.collect, call.seed, call.members, call.tuples
-    return msgspec.Raw(msgspec.msgpack.encode(Question(call.function, call.args, *room, *setting)))
+    question = msgspec.Raw(encode(Question(call.function, call.args, *room, *setting)))
+    return question, {encode(answer): answer for answer in call.likely}
 
 
 _UNDECODABLE = (msgspec.DecodeError, RecursionError, UnicodeError, OverflowError, TypeError, ValueError)

@@ -23,6 +23,9 @@ TroubleKind = Literal[
 ]
 
 
+_NONE = Raw(b"\xc0")
+
+
 def squash(name: str) -> str:
     """Names match whatever their case and underscores."""
     return name.replace("_", "").lower()
@@ -54,7 +57,7 @@ class Question(Struct, array_like=True, gc=False):
 
 
 class Batch(Struct, tag=True, array_like=True):
-    questions: list[Raw]  # each a Question
+    questions: tuple[Raw, ...]  # each a Question
     apart: bool
 
 
@@ -80,7 +83,7 @@ class Loaded(Struct, array_like=True):
 
 
 class Answer(Struct, array_like=True):
-    value: Any = None
+    value: Raw = _NONE
     type_name: str = ""
     output: str = ""
     trouble: Trouble | None = None

@@ -52,6 +52,7 @@ class Call(Struct, frozen=True, gc=False, eq=False):
     members: dict[int, str] = {}  # arguments to give as the student's own enum member of that name
     tuples: tuple[int, ...] = ()  # arguments that are lists of tuples; inner lists otherwise stay lists
     likely: tuple[Any, ...] = ()  # usual answers, which then need no decoding; they never reach the child
+    before: "tuple[Call, ...]" = ()  # made first, for what they leave in the student's globals
 
 
 class Outcome(Struct, frozen=True, gc=False):
@@ -66,12 +67,15 @@ class Outcome(Struct, frozen=True, gc=False):
 
 
 class StandIn(Struct, frozen=True):
-    """A correct small function as a table: `rows[heading]` holds numbers (a, b, c).
+    """What takes a faulty function's place, so that those that call it can still be judged.
 
-    The function gives `a` if it takes only a heading, and otherwise `position + b * width + c`.
+    With `rows`, a correct small function as a table: `rows[heading]` holds numbers (a, b, c), and it gives
+    `a` if it takes only a heading, and otherwise `position + b * width + c`. With `like`, the student's own
+    function of that name. With neither, one that gives its argument back.
     """
 
-    rows: tuple[tuple[int, int, int], ...]
+    rows: tuple[tuple[int, int, int], ...] = ()
+    like: str = ""
 
 
 class Program(ABC):
@@ -87,6 +91,10 @@ class Program(ABC):
     @abstractmethod
     def lacks(self, function: str) -> Finding | None:
         """Why `function` cannot be called, if it cannot."""
+
+    def calls_on(self, function: str, other: str) -> bool:
+        """Whether `function` may call `other`, and would call a stand-in for it instead."""
+        return False
 
     @abstractmethod
     def run(self, calls: Sequence[Call], apart: bool = False) -> list[Outcome]:

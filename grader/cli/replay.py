@@ -103,6 +103,9 @@ class _Recorder(Program):
     def lacks(self, function: str) -> Finding | None:
         return self._program.lacks(function)
 
+    def calls_on(self, function: str, other: str) -> bool:
+        return self._program.calls_on(function, other)
+
     def restart(self, stand_ins: Mapping[str, StandIn] | None = None) -> None:
         self._program.restart(stand_ins)
 

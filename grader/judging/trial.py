@@ -48,6 +48,15 @@ class Trial:
         self.ok = not self.failed and not absent
         self.cut_short = bool(absent) or any(attempt.outcome.fatal for attempt in self.failed)
 
+    @property
+    def ended_at_once(self) -> bool:
+        return self.cut_short and len(self.attempts) <= 1
+
+    @property
+    def crashed(self) -> bool:
+        """It failed, and never by a wrong answer or at a limit."""
+        return bool(self.failed) and not self.cut_short and all(a.outcome.fault for a in self.failed)
+
     def __add__(self, other: "Trial") -> "Trial":
         return Trial(
             [*self.calls, *other.calls], [*self.attempts, *other.attempts], self.absent or other.absent
@@ -158,9 +167,8 @@ class Examiner:
         if trial.ok or self.carried_over:
             return trial
         first = trial.failed[0]
-        was_first_call = first is trial.attempts[0] and first.outcome.fatal and len(calls) > 1
         timed_out = first.outcome.fault and first.outcome.fault.verdict is Verdict.OUT_OF_TIME
-        if was_first_call or (timed_out and first.case.size > _LONG_CALL):
+        if (trial.ended_at_once and len(calls) > 1) or (timed_out and first.case.size > _LONG_CALL):
             return trial  # a second wait would cost the class seconds, and earlier calls are no likely cause
         if not self._attempts([first.call], verify, apart=True)[0].passed:
             return trial
@@ -172,14 +180,11 @@ class Examiner:
             self.carried_over = Finding("state-carried-over", {"function": first.call.function})
         return again
 
-    def either(
-        self, calls: Sequence[Call], other_form: Callable[[Call], Call], verify: Verify
-    ) -> tuple[Trial, bool]:
-        """Where an argument may come in two forms, the trial in the one that suits, and whether the other."""
-        trial = self.trial(calls, verify)
-        if trial.failed and not trial.cut_short and self.trial([other_form(trial.failed[0].call)], verify).ok:
-            return self.trial([other_form(call) for call in calls], verify), True
-        return trial, False
+    def in_other_form(self, trial: Trial, form: Callable[[Call], Call], verify: Verify) -> Trial | None:
+        """Where a call may be made in several ways: `trial` in this one, if its first failure then passes."""
+        if trial.failed and self.trial([form(trial.failed[0].call)], verify).ok:
+            return self.trial([form(call) for call in trial.calls], verify)
+        return None
 
     def _attempts(self, calls: Sequence[Call], verify: Verify, apart: bool) -> list[Attempt]:
         return [

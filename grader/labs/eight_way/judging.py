@@ -1,6 +1,8 @@
 """The order of the checks. Every route is asked for before any is handed to render or save_path."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import permutations
 
 from msgspec.structs import replace
 
@@ -8,15 +10,31 @@ from grader.hookspecs import Judgement
 from grader.judging.trial import Examiner, Trial, Verify
 from grader.labs.eight_way import diagnoses, generated, outputs, printed, routes, solvers
 from grader.model import CheckResult, Finding
-from grader.program import Call, Case, Program
+from grader.program import Call, Case, Program, StandIn
 
 
 def judge(program: Program, cases: Sequence[Case]) -> Judgement:
     mazes = [case for case in cases if case.group != "generate"]
     tried = [solvers.try_solver(program, function, mazes) for function in solvers.SOLVERS]
+    notes: list[Finding] = []
+    for index, (solver, other) in enumerate(permutations(tried)):
+        if not solver.is_right and not other.is_right:
+            # Such as a search that first asks the other whether the maze is dead.
+            with _apart(program, solver.function, other.function, StandIn()) as note:
+                if note and (again := solvers.try_solver(program, solver.function, mazes)).is_right:
+                    tried[index] = again
+                    notes.append(note)
     sizes = [case for case in cases if case.group == "generate"]
+    has_slow_solver = any(solver.slow.failed for solver in tried)
+    generate = _generate_check(program, sizes, has_slow_solver)
+    for solver, other in permutations(tried):
+        if generate.findings and not solver.is_right and other.is_right and not notes:
+            with _apart(program, "generate_maze", solver.function, StandIn(like=other.function)) as note:
+                if note and not (retried := _generate_check(program, sizes, has_slow_solver)).findings:
+                    generate = retried
+                    notes.append(note)
     checks = [
-        _generate_check(program, sizes, has_slow_solver=any(solver.slow.failed for solver in tried)),
+        generate,
         *(solver.check() for solver in tried),
         solvers.dead_maze_check(tried),
         *_output_checks(program, [case for case in mazes if "route" in case.key]),
@@ -24,7 +42,18 @@ def judge(program: Program, cases: Sequence[Case]) -> Judgement:
     ]
     tallies = [tally for solver in tried for tally in (solver.live + solver.dead).tallies(solver.function)]
     timings = [timing for solver in tried if solver.growth for timing in solver.growth.timings]
-    return Judgement(checks, tallies, timings, solvers.dead_maze_notes(tried))
+    return Judgement(checks, tallies, timings, notes + solvers.dead_maze_notes(tried))
+
+
+@contextmanager
+def _apart(program: Program, function: str, faulty: str, stand_in: StandIn) -> Iterator[Finding | None]:
+    """If `function` calls `faulty`, that has a stand-in meanwhile, and there is a note that says so."""
+    if not program.calls_on(function, faulty):
+        yield None
+        return
+    program.restart({faulty: stand_in})
+    yield Finding("judged-apart", {"function": function, "functions": faulty})
+    program.restart({})
 
 
 def replay(program: Program, case: Case) -> Judgement:
@@ -76,5 +105,7 @@ def _output_checks(program: Program, cases: Sequence[Case]) -> list[CheckResult]
 def _try_with_routes(program: Program, calls: Sequence[Call], verify: Verify) -> Trial:
     """A route's cells come as tuples, or as lists to code that is written for those."""
     examiner = Examiner(program)
-    trial, _ = examiner.either(calls, lambda call: replace(call, tuples=()), verify)
+    trial = examiner.trial(calls, verify)
+    if not trial.cut_short:
+        trial = examiner.in_other_form(trial, lambda call: replace(call, tuples=()), verify) or trial
     return Trial(trial.calls, trial.attempts, trial.absent or examiner.carried_over)

@@ -15,7 +15,7 @@ from grader.text import clean
 
 Route = Sequence[Sequence[int]]
 
-_FILE = "route.txt"
+_FILE = "answer-8.txt"  # no name that a student would write into the function
 _OLD_LINE = "(99,99)"
 _IGNORED = re.compile("[\\s▲\ufe0e\ufe0f]")  # blanks, the frame, and selectors of a symbol's style
 _PAIR = re.compile(r"\((\d{1,9}),(\d{1,9})\)")

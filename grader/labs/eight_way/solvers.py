@@ -34,6 +34,10 @@ class Solver(Struct):
     carried_over: Finding | None = None
     growth: Growth | None = None
 
+    @property
+    def is_right(self) -> bool:
+        return self.live.ok and self.dead.ok
+
     def check(self) -> CheckResult:
         findings = self.live.findings(routes.difference, diagnoses.LIVE)
         return CheckResult.of(self.function, *findings, None if findings else self.carried_over)

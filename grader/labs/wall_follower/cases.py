@@ -25,6 +25,7 @@ _WIDE_AND_TALL_SIZES = ((31, 7), (7, 31), (57, 5), (4, 45), (40, 3), (3, 40))
 _LETTERS = (((7, 5), ascii_letters), ((9, 9), "!"), ((15, 13), ascii_letters))
 # Each walk is about four times the last. The third has too many cells for the starter but under 400 steps.
 _RUNG_SIZES = ((6, 4), (9, 8), (18, 17), (36, 35), (72, 71), (144, 143))
+_MEMORY_SIZES = ((9, 7), (13, 11), (11, 15), (17, 13), (15, 17))
 _RESERVE_SIZE = (288, 287)
 
 
@@ -120,8 +121,14 @@ def fixed_cases() -> Iterator[Case]:
     for number, size in enumerate(_RUNG_SIZES, 1):
         yield _case(f"ladder-{number}", "ladder", shapes.rung(*size))
     yield _case("reserve", "reserve", shapes.rung(*_RESERVE_SIZE))
-    for number in range(1, 6):
-        yield _case(f"memory-{number}", "memory", _ordinary("kruskal", (13, 11), Dice(number, "memory")))
+    for number, size in enumerate(_MEMORY_SIZES, 1):
+        yield _case(f"memory-{number}", "memory", _ordinary("kruskal", size, Dice(number, "memory")))
+    symbols = cycle("a0Z1!*7_-+")
+    cells = (
+        cell if cell == WALL else next(symbols)
+        for cell in _ordinary("prim", (7, 5), Dice(0, "symbols")).cells
+    )
+    yield _case("symbols", "loading", Grid(7, 5, "".join(cells)))
 
 
 def seeded_cases(seed: int) -> Iterator[Case]:

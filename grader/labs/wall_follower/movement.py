@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.judging.trial import Attempt, Diagnosis, Examiner, Trial, case_of, every_failure, shown
+from grader.labs.wall_follower.calls import loaded_first, walked_first
 from grader.labs.wall_follower.hooks import HEADINGS
 from grader.maze.grid import WALL
 from grader.model import CheckResult, Finding
@@ -16,15 +17,15 @@ _TURNS = ("turn_right", "turn_left")
 _STEPS = ("wheres_ahead", "move_forward")
 
 
-def judge_movement(examiner: Examiner, cases: Sequence[Case]) -> tuple[list[CheckResult], list[Finding]]:
-    """The four results and a note. Afterwards the program has stand-ins for the functions that failed."""
+def judge_movement(examiner: Examiner, cases: Sequence[Case]) -> tuple[list[CheckResult], dict[str, StandIn]]:
+    """The four results, and the stand-ins that the program then has for the functions that failed."""
     probed = tuple(case for case in cases if "ahead" in case.key)
     calls = {name: _calls(name, probed) for name in _TURNS + _STEPS}
 
     def trial(name: str, replaced: Sequence[str] | None = None) -> Trial:
         if replaced is not None:
             examiner.program.restart({other: _stand_in(other, probed) for other in replaced})
-        return examiner.either(calls[name], _with_enum, _is_right)[0]
+        return _try_in_any_form(examiner, calls[name])
 
     trials = {name: trial(name) for name in calls}
     failing = [name for name in calls if not trials[name].ok]
@@ -41,10 +42,24 @@ def judge_movement(examiner: Examiner, cases: Sequence[Case]) -> tuple[list[Chec
             if name not in lost:
                 trials[name] = trial(name, lost)
         lost = [name for name in failing if not trials[name].ok]
-    if lost:
-        examiner.program.restart({name: _stand_in(name, probed) for name in lost})
+    if stand_ins := {name: _stand_in(name, probed) for name in lost}:
+        examiner.program.restart(stand_ins)
     results = [CheckResult.of(name, *trials[name].findings(_difference, DIAGNOSES[name])) for name in calls]
-    return results, [Finding("stand-in-used", {"functions": ", ".join(lost)})] if lost else []
+    return results, stand_ins
+
+
+def _try_in_any_form(examiner: Examiner, calls: Sequence[Call]) -> Trial:
+    trial = examiner.trial(calls, _is_right)
+    if not trial.failed or trial.cut_short:
+        return trial
+    with_enum = examiner.trial(list(map(_with_enum, calls)), _is_right)
+    if with_enum.ok or (trial.crashed and not with_enum.crashed and not with_enum.cut_short):
+        return with_enum
+    # It may look at the maze, in a global that another function fills.
+    for form in (loaded_first, walked_first) if trial.crashed and calls[0].function in _STEPS else ():
+        if other := examiner.in_other_form(trial, form, _is_right):
+            return other
+    return trial
 
 
 @lru_cache(maxsize=16)

@@ -66,6 +66,8 @@ class CppProgram(Program):
 class Unbuilt(Program):
     """A submission that cannot be run at all, for one reason."""
 
+    review = True
+
     def __init__(self, why: Finding) -> None:
         self._why = why
 

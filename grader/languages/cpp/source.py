@@ -20,7 +20,7 @@ _LEXEME = re.compile(
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:\\\n|[^\n])*)", re.MULTILINE)
 INCLUDE = re.compile(r"""^[ \t]*#[ \t]*include[ \t]*(["<])([^">\n]*)[">]""", re.MULTILINE)
 _HEAD = re.compile(
-    r"(?<![\w:~])([\w:~]+)\s*\(((?:[^()]|\([^()]*\))*)\)\s*(?:const|noexcept|->.*|:.*)?\s*$", re.DOTALL
+    r"(?<![\w:~])([\w:~]+)\s*\(((?:[^()]|\([^()]*\))*)\)\s*(?:const|noexcept|try|->.*|:.*)?\s*$", re.DOTALL
 )
 _OPEN_SCOPE = re.compile(r'\b(?:namespace\s*(\w*)|extern\s*"\s*")\s*$')
 _LONGEST_HEAD = 600

@@ -79,7 +79,7 @@ class _Server:
         while body := read_frame(requests):
             request = self._requests.decode(body)
             if isinstance(request, Load):
-                self._importer = Importer(self._root, request, self._console.take)
+                self._importer = Importer(self._root, request, self._plugin, self._console.take)
                 self._reply(self._load())
             elif isinstance(request, Weigh):
                 self._reply(weigh(self._importer.modules.values(), self._plugin.instances))
@@ -123,6 +123,8 @@ class _Server:
         return Loaded(found, importer.troubles[:20])
 
     def _answer(self, question: Question) -> Answer:
+        for earlier in question.before:
+            self._answer(self._questions.decode(earlier))
         for name, text in question.files.items():
             with open(self._root + name, "wb") as file:
                 file.write(text.encode())

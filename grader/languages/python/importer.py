@@ -1,6 +1,7 @@
 """Imports a student's modules, going on past top-level statements that fail."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from enum import Enum
@@ -9,21 +10,28 @@ from importlib.util import decode_source, module_from_spec
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
-from grader.languages.python.statements import Statement, split
+from grader.languages.python.plugin import StudentPlugin
+from grader.languages.python.statements import HINTS_UNREAD, Statement, names_in, split, under_main_guard
 from grader.languages.python.troubles import describe
 from grader.languages.python.wire import Load, Trouble, squash
 from grader.program import StandIn
+
+# "Press Enter to go on": nothing is done with what is typed.
+_PAUSE = re.compile(r"^([ \t]+)input\(", re.MULTILINE)
 
 
 class Importer:
     """A finder and loader for the files below `root`."""
 
-    def __init__(self, root: str, order: Load, console_reset: Callable[[], object]) -> None:
+    def __init__(
+        self, root: str, order: Load, plugin: StudentPlugin, console_reset: Callable[[], object]
+    ) -> None:
         self.root, self.order = root, order
         self.modules: dict[str, ModuleType] = {}  # by path
         self.troubles: list[Trouble] = []
-        self._console_reset = console_reset
-        self._stand_ins = {squash(name): _stand_in(table) for name, table in order.stand_ins.items()}
+        self._plugin, self._console_reset = plugin, console_reset
+        self._stand_ins = {squash(name): _stand_in(each, plugin) for name, each in order.stand_ins.items()}
+        self._sources: dict[str, str] = {}
         self._whole: dict[str, CodeType] = {}
         self._split: dict[str, list[Statement]] = {}
         sys.meta_path.insert(0, self)
@@ -82,19 +90,47 @@ class Importer:
         self.modules[path] = module
         skipped = [line for file, line in self.order.skipped if self.path_of(file) == path]
         done = 0 if self._stand_ins or skipped else self._run_whole(module, path)
-        if done is None:
-            return
+        if done is not None:
+            self._run_by_statement(module, path, done, skipped)
+        names = vars(module)
+        if not all(callable(names[name]) for name in list(names) if self._plugin.is_hook(name)):
+            # As after `shortest_path = shortest_path(grid)`.
+            for statement in self._statements(path):
+                if self._plugin.is_hook(statement.defines) and not callable(names.get(statement.defines)):
+                    self._run_statement(module, statement)
+        if "__main__" in self._source(path):
+            self._supply_from_main_guard(module, path, skipped)
+
+    def _source(self, path: str) -> str:
+        if path not in self._sources:
+            with open(path, "rb") as file:
+                self._sources[path] = _PAUSE.sub(r"\1print(", decode_source(file.read()))
+        return self._sources[path]
+
+    def _statements(self, path: str) -> list[Statement]:
         if path not in self._split:
-            self._split[path] = split(_read(path), path)
-        for statement in self._split[path]:
-            if statement.first > done and not any(statement.first <= n <= statement.last for n in skipped):
+            self._split[path] = split(self._source(path), path)
+        return self._split[path]
+
+    def _run_by_statement(self, module: ModuleType, path: str, done: int, skipped: list[int]) -> None:
+        for statement in self._statements(path):
+            # After `import absent, random` has failed, the line is gone through again.
+            is_left = statement.first > done or (statement.imports and statement.first == done)
+            if is_left and not statement.covers(skipped):
+                self._run_statement(module, statement)
+
+    def _supply_from_main_guard(self, module: ModuleType, path: str, skipped: list[int]) -> None:
+        """What the functions find defined whenever the student runs the file."""
+        names = vars(module)
+        for statement, binds in under_main_guard(self._source(path), path, self._plugin.is_hook):
+            if not statement.covers(skipped) and not binds <= names.keys():
                 self._run_statement(module, statement)
 
     def _run_whole(self, module: ModuleType, path: str) -> int | None:
         """The quick way. If it fails, the line after which to go on."""
         try:
             if path not in self._whole:
-                self._whole[path] = compile(_read(path), path, "exec", dont_inherit=True)
+                self._whole[path] = compile(self._source(path), path, "exec", HINTS_UNREAD, dont_inherit=True)
         except (SyntaxError, ValueError):
             return 0
         try:
@@ -112,7 +148,7 @@ class Importer:
             if statement.defines:
                 names[statement.defines] = _raiser(statement.code)
         else:
-            mentioned += _names_in(statement.code) if self._stand_ins else []
+            mentioned += names_in(statement.code) if self._stand_ins else []
             self._replace(names, mentioned)
             try:
                 exec(statement.code, names)
@@ -139,16 +175,6 @@ def _has_method(owner: type, name: str, module: str) -> bool:
     return owner.__module__ == module and name in vars(owner) and not issubclass(owner, Enum)
 
 
-def _read(path: str) -> str:
-    with open(path, "rb") as file:
-        return decode_source(file.read())
-
-
-def _names_in(code: CodeType) -> list[str]:
-    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
-    return [*code.co_names, *(name for constant in inner for name in _names_in(constant))]
-
-
 def _raiser(error: SyntaxError) -> Callable[..., NoReturn]:
     def broken(*_: object, **__: object) -> NoReturn:
         raise error
@@ -156,9 +182,11 @@ def _raiser(error: SyntaxError) -> Callable[..., NoReturn]:
     return broken
 
 
-def _stand_in(table: StandIn) -> Callable[..., Any]:
+def _stand_in(table: StandIn, plugin: StudentPlugin) -> Callable[..., Any]:
     def stand_in(*args: Any, **named: Any) -> Any:
         values = (*args, *named.values())
+        if not table.rows:
+            return plugin.functions[table.like](*values) if table.like else values[0]
         if len(values) == 1:
             turned = table.rows[getattr(values[0], "value", values[0])][0]
             return type(values[0])(turned)  # an enum stays an enum

@@ -15,6 +15,14 @@ from grader.languages.python.wire import squash
 Function = Callable[..., Any]
 
 
+def _instance(owner: type) -> object:
+    """The hooks have all that they need in their parameters, so `__init__` can be done without."""
+    try:
+        return owner()
+    except TypeError:
+        return object.__new__(owner)
+
+
 class StudentPlugin:
     """Has a manager of its own, so nothing else can answer for a function that the student left out."""
 
@@ -38,6 +46,9 @@ class StudentPlugin:
         self.functions.clear()
         self.instances.clear()
 
+    def is_hook(self, name: str) -> bool:
+        return squash(name) in self._by_squashed
+
     def adopt(self, module: ModuleType) -> Iterator[str]:
         """Take the functions that are still missing from `module`, and name them."""
         for name, function in self._offers(module):
@@ -54,8 +65,8 @@ class StudentPlugin:
             if isinstance(owner, type) and owner.__module__ == module.__name__:
                 names = [name for name, _, _ in self._hooks_of(owner, vars(owner))]
                 if names and (len(plain) < len(self.signatures) or self._is_marked(owner)):
-                    with suppress(Exception):  # a class that needs arguments is a helper
-                        self.instances.append(owner())
+                    with suppress(Exception):
+                        self.instances.append(_instance(owner))
                         methods += self._hooks_of(self.instances[-1], vars(owner))
         for name, function, _ in sorted(plain + methods, key=lambda offer: not offer[2]):
             yield name, function

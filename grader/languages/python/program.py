@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from grader.hookspecs import Lab
 from grader.languages.python.choosing import rank
-from grader.languages.python.wire import Answer, Batch, Load, Loaded, Question, Trouble, Weigh
+from grader.languages.python.reach import definitions, reaches
+from grader.languages.python.wire import Answer, Batch, Load, Loaded, Question, Trouble, Weigh, squash
 from grader.model import Finding, Place, Verdict
 from grader.program import Call, Limits, Outcome, Program, StandIn
 from grader.sandbox.child import Child, Exchange, reply_limit
@@ -52,8 +53,8 @@ class PythonProgram(Program):
         if self._load.files:
             self._running()
         self.files = tuple(file for file in self._load.files if file in self._found.values())
+        self.review = bool(rivals) or not self._found
         if rivals:
-            self.review = True
             self._noted.append(
                 Finding("several-versions", {"file": clean(ranked[0]), "others": clean(", ".join(rivals))})
             )
@@ -101,7 +102,13 @@ class PythonProgram(Program):
     def lacks(self, function: str) -> Finding | None:
         if self._unloadable or function in self._found:
             return self._unloadable
-        return Finding("missing-function", {"function": function}, Verdict.MISSING)
+        missing = Finding("missing-function", {"function": function}, Verdict.MISSING)
+        if squash(function) not in definitions(self._sources.values()):
+            return missing
+        return next((note for note in self._noted if note.label == "syntax-error"), missing)
+
+    def calls_on(self, function: str, other: str) -> bool:
+        return reaches(self._sources.values(), function, other)
 
     def run(self, calls: Sequence[Call], apart: bool = False) -> list[Outcome]:
         child = self._running()
@@ -149,6 +156,7 @@ class PythonProgram(Program):
         # Ending on the maze that came first leaves equal what is only overwritten.
         first, later = rounds[0], [call for calls in rounds[1:] for call in calls]
         weights = []
+        self.run(first[:1], apart=True)  # or a set might already hold all that these mazes would add
         for calls in (first, [*later, *first]):
             fault = self.run(calls)[-1].fault
             if not (self._child and self._child.alive):
@@ -206,10 +214,10 @@ class PythonProgram(Program):
 def _encoded(call: Call, size: int, limits: Limits) -> tuple[msgspec.Raw, dict[bytes, object]]:
     """The question, and the likely answers by their encoding."""
     encode = msgspec.msgpack.encode
-    room = limits.output_for(size), reply_limit(size)
-    setting = call.files, call.collect, call.seed, call.members, call.tuples
-    question = msgspec.Raw(encode(Question(call.function, call.args, *room, *setting)))
-    return question, {encode(answer): answer for answer in call.likely}
+    asked = call.function, call.args, limits.output_for(size), reply_limit(size)
+    before = tuple(_encoded(each, size, limits)[0] for each in call.before)
+    question = Question(*asked, call.files, call.collect, call.seed, call.members, call.tuples, before)
+    return msgspec.Raw(encode(question)), {encode(answer): answer for answer in call.likely}
 
 
 _UNDECODABLE = (msgspec.DecodeError, RecursionError, UnicodeError, OverflowError, TypeError, ValueError)

@@ -4,10 +4,13 @@ import __future__
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from types import CodeType
 from typing import NamedTuple
 
+# A type hint that names something unknown must not cost the function, as it does not from Python 3.14.
+HINTS_UNREAD = __future__.annotations.compiler_flag
+_SUPPLIES = (ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign, ast.FunctionDef, ast.ClassDef)
 _STARTS_BLOCK = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _DEFINES = re.compile(r"\s*(?:def|class)\s+(\w+)", re.IGNORECASE)
 _GOES_ON = ("was never closed", "unterminated triple-quoted", "unexpected EOF")
@@ -18,29 +21,73 @@ class Statement(NamedTuple):
     last: int
     code: CodeType | SyntaxError
     defines: str = ""
+    imports: bool = False
+
+    def covers(self, lines: Iterable[int]) -> bool:
+        return any(self.first <= line <= self.last for line in lines)
 
 
 def split(source: str, path: str) -> list[Statement]:
-    lines = source.replace("\0", "").split("\n")
-    statements, flags = [], 0
-    for node in _parse(lines, path):
-        if isinstance(node, Statement):
-            statements.append(node)
-            continue
+    return [
+        statement
+        for node in _parse(source, path)
+        for statement in ([node] if isinstance(node, Statement) else _compiled(node, path))
+    ]
+
+
+def under_main_guard(
+    source: str, path: str, is_hook: Callable[[str], bool]
+) -> Iterator[tuple[Statement, set[str]]]:
+    """Each statement under `if __name__ == "__main__":` that binds names which functions need, and those."""
+    try:
+        body = ast.parse(source).body
+    except (SyntaxError, ValueError):
+        body = [node for node in _parse(source, path) if not isinstance(node, Statement)]
+    guards = [node for node in body if isinstance(node, ast.If) and "__main__" in ast.dump(node.test)]
+    guarded = [node for guard in guards for node in guard.body if isinstance(node, _SUPPLIES)]
+    if not guarded:
+        return
+    functions = (node for node in (*body, *guarded) if isinstance(node, (ast.FunctionDef, ast.ClassDef)))
+    codes = (statement.code for node in functions for statement in _compiled(node, path))
+    needed = {name for code in codes if isinstance(code, CodeType) for name in names_in(code)}
+    for node in guarded:
+        if binds := {name for name in _bound(node) if name in needed or is_hook(name) or name == "*"}:
+            yield from ((statement, binds) for statement in _compiled(node, path))
+
+
+def _bound(node: ast.stmt) -> list[str]:
+    if isinstance(node, (ast.Import, ast.ImportFrom)):
+        return [(alias.asname or alias.name).partition(".")[0] for alias in node.names]
+    if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+        return [node.name]
+    return [
+        name.id for name in ast.walk(node) if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store)
+    ]
+
+
+def names_in(code: CodeType) -> list[str]:
+    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    return [*code.co_names, *(name for constant in inner for name in names_in(constant))]
+
+
+def _compiled(node: ast.stmt, path: str) -> Iterator[Statement]:
+    """`import a, b` makes two, so that an absent module costs only itself."""
+    parts = [node]
+    if imports := isinstance(node, ast.Import):
+        parts = [ast.copy_location(ast.Import([alias]), node) for alias in node.names]
+    first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
+    for part in parts:
         code: CodeType | SyntaxError
         try:
-            code = compile(ast.Module([node], []), path, "exec", flags, dont_inherit=True)
-            flags |= code.co_flags & __future__.annotations.compiler_flag
+            code = compile(ast.Module([part], []), path, "exec", HINTS_UNREAD, dont_inherit=True)
         except SyntaxError as error:
             code = error
-        first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
-        statements.append(Statement(first, node.end_lineno or first, code, getattr(node, "name", "")))
-    return statements
+        yield Statement(first, node.end_lineno or first, code, getattr(node, "name", ""), imports)
 
 
-def _parse(lines: list[str], path: str) -> Iterator[ast.stmt | Statement]:
+def _parse(source: str, path: str) -> Iterator[ast.stmt | Statement]:
     """The statements that parse, and a Statement with the error for each block that does not."""
-    start = 0
+    lines, start = source.replace("\0", "").split("\n"), 0
     while start < len(lines):
         end = _block_end(lines, start)
         parsed = _parse_lines(lines, start, end, path)

@@ -23,6 +23,8 @@ def weigh(modules: Iterable[ModuleType], instances: Iterable[object]) -> dict[st
             seen.add(id(thing))
             if isinstance(thing, (type, FunctionType)) and thing.__module__ not in own:
                 continue
+            if type(thing) in (list, set, dict) and not thing:
+                continue  # emptied, though it may not have shrunk
             sizes[name] = sizes.get(name, 0) + sys.getsizeof(thing, 0)
             if isinstance(thing, FunctionType):
                 pending += (thing.__defaults__, thing.__kwdefaults__, thing.__closure__, vars(thing))

@@ -54,6 +54,7 @@ class Question(Struct, array_like=True, gc=False):
     seed: int | None
     members: dict[int, str]
     tuples: tuple[int, ...]
+    before: tuple[Raw, ...]
 
 
 class Batch(Struct, tag=True, array_like=True):

@@ -22,6 +22,7 @@ from grader.storage import Cache, code_stamp, digest
 from grader.suite import PUBLIC_SEED, Suite, build_cases, frozen_path, read_frozen, read_mazes
 from grader.text import clean
 
+_RARE_LAB = 4  # times fewer hand-ins than the usual lab has
 _TRIES = 6  # a worker may be killed from outside; a real fault of ours fails them all quickly
 
 
@@ -204,12 +205,17 @@ class Grader:
         """Those without code are marked out of the same checks as most of the class."""
         labs = [result.lab for result in results]
         lab = max(self.labs, key=lambda lab: labs.count(lab.name))
-        return [
-            result
-            if result.lab
-            else replace(result, lab=lab.name, checks=_all_checks(lab, *result.checks[0].findings))
-            for result in results
-        ]
+        rare = {name for name in set(labs) if labs.count(name) * _RARE_LAB <= labs.count(lab.name)}
+
+        def placed(result: Result) -> Result:
+            if not result.lab:
+                return replace(result, lab=lab.name, checks=_all_checks(lab, *result.checks[0].findings))
+            if result.lab in rare:  # more likely the wrong upload than a second lab
+                unusual = Finding("unusual-lab", {"lab": result.lab, "usual": lab.name})
+                return replace(result, notes=(*result.notes, unusual))
+            return result
+
+        return list(map(placed, results))
 
 
 def _our_fault(error: Exception) -> Finding:

@@ -96,6 +96,10 @@ class Program(ABC):
         """Whether `function` may call `other`, and would call a stand-in for it instead."""
         return False
 
+    def carries_over(self, function: str) -> Finding | None:
+        """For a program that gets a process per call: what goes wrong once it has two mazes in one."""
+        return None
+
     @abstractmethod
     def run(self, calls: Sequence[Call], apart: bool = False) -> list[Outcome]:
         """Make the calls in order, stopping after a fatal one. `apart` reloads the code before each."""

@@ -37,7 +37,8 @@ class Run(Struct, frozen=True):
 
     def words_for(self, mark: Mark, words: Catalogue) -> Catalogue:
         """The catalogue in which to word this student's findings."""
-        return words.preferring(Path(__file__).parent / "reports", self.lab_folders[mark.result.lab])
+        lab = self.lab_folders[mark.result.lab]
+        return words.preferring(Path(__file__).parent / "reports", lab / mark.result.language, lab)
 
     def for_students(self) -> "Run":
         """The one place where the private seed and mazes are taken out. All that students get uses it."""

@@ -24,6 +24,8 @@ class Suite(Struct, frozen=True):
 def read_mazes(lab: Lab, paths: Sequence[str]) -> dict[str, Grid]:
     try:
         return {path: lab.read_maze(Path(path)) for path in paths}
+    except InputError as error:
+        raise InputError(f"{error} (read as a maze of {lab.name}; --lab chooses the lab)") from error
     except NotImplementedError:
         raise InputError(f"{paths[0]}: the lab {lab.name} takes no maze files") from None
 
@@ -33,14 +35,16 @@ def build_cases(lab: Lab, seed: int, mazes: Mapping[str, Grid]) -> list[Case]:
     cases = [*lab.fixed_cases(), *lab.seeded_cases(PUBLIC_SEED)]
     if seed != PUBLIC_SEED:
         cases += [replace(case, id=f"{case.id}@{seed}", private=True) for case in lab.seeded_cases(seed)]
-    for path, grid in mazes.items():
-        try:
-            case = lab.case_for(path, grid)
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from error
-        cases.append(replace(case, group="extra", private=True))
+    cases += [own_case(lab, path, grid) for path, grid in mazes.items()]
     # Just as they will come back from the cache, so that a first run and a second cannot differ.
     return msgspec.msgpack.decode(msgspec.msgpack.encode(cases), type=list[Case])
+
+
+def own_case(lab: Lab, path: str, grid: Grid) -> Case:
+    try:
+        return replace(lab.case_for(path, grid), group="extra", private=True)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
 
 
 def frozen_path(lab: Lab) -> Path:

@@ -40,7 +40,7 @@ class Desk:
         if graded.is_class:
             history = History(self._grader.cache, self._options.paths, graded.marks)
             if moves := history.moves():
-                show_moves(moves, console, words)
+                show_moves(graded, moves, console, words)
             history.save()
         if self._sheet:
             show_filled(fill(self._sheet, graded.marks), self._sheet, console, words)

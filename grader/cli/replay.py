@@ -9,14 +9,17 @@ from grader.catalogue import Catalogue
 from grader.cli.ci import CiLog
 from grader.cli.options import add_grading_options, find_hand_ins, make_grader
 from grader.errors import InputError
+from grader.hookspecs import Lab
 from grader.intake.handin import Unreadable
 from grader.judging.trial import shown
+from grader.maze.tools import needing_reference
 from grader.model import Finding
 from grader.plugins import Plugins
 from grader.program import Call, Case, Outcome, Program, StandIn
 from grader.reports.feedback import explain
 from grader.sandbox.pool import Sandbox, can_confine
 from grader.storage import write_whole
+from grader.suite import own_case, read_mazes
 from grader.text import clean
 
 
@@ -32,9 +35,7 @@ def run(arguments: list[str], plugins: Plugins) -> int:
 
 
 def _replay(options: argparse.Namespace, plugins: Plugins) -> int:
-    if Path(options.case).is_file():
-        options.maze.append(options.case)
-    elif (seed := options.case.partition("@")[2]).lstrip("-").isdecimal():
+    if (seed := options.case.partition("@")[2]).lstrip("-").isdecimal():
         options.seed = int(seed)
     words = plugins.catalogue(options.lang)
     intake = find_hand_ins([options.path], plugins)
@@ -51,19 +52,18 @@ def _replay(options: argparse.Namespace, plugins: Plugins) -> int:
             raise InputError(f"{options.path}: {words.say('no-lab-code')}")
         lab, language = recognised
         cases = grader.suite(lab).cases
-        case = next((case for case in cases if case.id == options.case), None)
-        if not case:
+        if not (case := _find(options.case, lab, cases)):
             raise InputError(words.say("no-such-case", case=options.case, lab=lab.name, example=cases[0].id))
         with closing(
             _Recorder(language.open(files, lab, grader.sandbox, grader.assignment.limits), case)
         ) as program:
             checks = lab.replay(program, case, cases).checks
-    words = words.preferring(lab.folder)
+    words = words.preferring(lab.folder / language.name, lab.folder)
     if options.save:
         write_whole(options.save, lab.write_maze(case.grid).encode())
         print(words.say("maze-saved", path=options.save))
     _show_prints(program.prints, words)
-    failed = [check for check in checks if any(finding.case == case.id for finding in check.findings)]
+    failed = [check for check in checks if any(each.case in (case.id, "") for each in check.findings)]
     for check in failed:
         print(
             f"\n{check.id}:",
@@ -75,6 +75,17 @@ def _replay(options: argparse.Namespace, plugins: Plugins) -> int:
     elif not failed:
         print(words.say("case-passes", case=case.id))
     return int(bool(failed) or not program.prints)
+
+
+def _find(name: str, lab: Lab, cases: Sequence[Case]) -> Case | None:
+    """A file that holds one of the cases needs no reference, so it works in a student's kit too."""
+    if not Path(name).is_file():
+        return next((case for case in cases if case.id == name), None)
+    (grid,) = read_mazes(lab, [name]).values()
+    if known := next((case for case in cases if case.grid == grid), None):
+        return known
+    with needing_reference():
+        return own_case(lab, name, grid)
 
 
 def _show_prints(prints: Mapping[str, str], words: Catalogue) -> None:

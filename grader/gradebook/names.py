@@ -22,5 +22,9 @@ def name_keys(text: str) -> set[str]:
     return {"".join(words[start:] + words[:start]) for start in range(len(words))}
 
 
+def could_be_one(name: str, other: str) -> bool:
+    return name_key(name) in name_keys(other) or not set(_words(name)).isdisjoint(_words(other))
+
+
 def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold())

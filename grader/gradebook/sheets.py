@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.gradebook.names import id_key, name_key, name_keys
+from grader.gradebook.names import could_be_one, id_key, name_key, name_keys
 from grader.gradebook.table import Rows, Table, points, read_table, title
 from grader.model import Mark, Student
 from grader.storage import write_whole
@@ -264,6 +264,8 @@ def _has_decimal_commas(table: Table) -> bool:
 class _Index:
     def __init__(self, sheet: Sheet) -> None:
         self._lms = sheet.lms
+        identifiers = (cell for person in sheet.people[:1] for cell in sheet.table.rows[person.row])
+        self._blind = name_key(next(filter(_PARTICIPANT.fullmatch, identifiers), "").rstrip("0123456789"))
         self._people: dict[tuple[str, str], list[Person]] = defaultdict(list)
         for person in sheet.people:
             keys = [("id", id_key(person.id)), ("group", name_key(person.group))]
@@ -275,6 +277,12 @@ class _Index:
     def _with(self, kind: str, key: str) -> list[Person]:
         return self._people.get((kind, key), []) if key else []
 
+    def _is_another(self, student: Student, person: Person) -> bool:
+        """Under blind marking, either side has only the word for "Participant" and a number."""
+        if self._blind in name_key(student.name) or self._blind in name_key(person.name):
+            return False
+        return not could_be_one(student.name, person.name)
+
     def rows_of(self, student: Student) -> tuple[list[Person], bool]:
         """The rows that may be this student's, and whether they surely are."""
         name = name_key(student.name)
@@ -283,6 +291,8 @@ class _Index:
             if (team := self._with("group", name)) and not self._with("name", name):
                 return team, True
             people = self._with("id", id_key(student.id))
+            if self._lms == "moodle" and any(self._is_another(student, person) for person in people):
+                return [], False  # the worksheet may be another assignment's
         else:
             people = self._with("other", id_key(student.id)) or self._with("other", id_key(student.name))
             if not people and (people := self._with("name", name)) and student.id.isdigit():

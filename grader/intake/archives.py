@@ -112,7 +112,8 @@ def _seekable(archive: Node) -> IO[bytes]:
 def _index_size(stream: IO[bytes]) -> int:
     """From the zip's last record, since zipfile would read all of the index before it could be counted."""
     stream.seek(max(0, stream.seek(0, io.SEEK_END) - 2**16 - 22))
-    return int.from_bytes(stream.read().rpartition(b"PK\5\6")[2][8:12], "little") % 0xFFFFFFFF
+    _, found, record = stream.read().rpartition(b"PK\5\6")
+    return int.from_bytes(record[8:12], "little") % 0xFFFFFFFF if found else 0
 
 
 def _plant(root: Member, records: Iterable[Record], most: int) -> None:

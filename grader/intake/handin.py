@@ -8,7 +8,7 @@ from grader.model import Finding, Student
 from grader.program import Files
 
 # Notes on a hand-in that call for the instructor's eye.
-DOUBTS = ("earlier-attempt", "attempts-unordered", "days-late-unknown")
+DOUBTS = ("earlier-attempt", "attempt-holds-less", "attempts-unordered", "days-late-unknown", "unusual-lab")
 
 
 class Unreadable(Exception):

@@ -19,14 +19,16 @@ from grader.model import Finding, Student
 from grader.program import Files
 from grader.text import decode
 
+# A group's name may end in its number, as in team_2.
+_CANVAS_OWNER = r"(?P<name>\w*?(?:_\d\d?){0,3})(?:_(?P<late>LATE|late))?_(?P<id>\d+)"
 # Groups: the student's `name` and `id`; the `file`'s own name; `late`; `when` it was sent; a rising `serial`.
 _PATTERNS = [
     ("moodle", r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?"),
     ("blackboard", r".+?_(?P<id>[^_]+)_[^\W\d_]+_(?P<when>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"),
     ("brightspace", r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<when>(?:(?! - ).)*\d{4}.*?)(?: - (?P<file>.+))?"),
     ("canvas", r"(?:(?P<late>LATE|late)_)?(?P<id>anon_[^\W_]+)_(?:(?P<serial>\d+)_)?(?P<file>.+)"),
-    ("canvas", r"(?P<name>\w*?)(?:_(?P<late>LATE|late))?_(?P<id>\d+)_(?P<serial>\d+)_(?P<file>.+)"),
-    ("canvas", r"(?P<name>\w*?)(?:_(?P<late>LATE|late))?_(?P<id>\d+)_(?P<file>(?:text|link)\.html)"),
+    ("canvas", _CANVAS_OWNER + r"_(?P<file>(?:text|link)\.html)"),
+    ("canvas", _CANVAS_OWNER + r"_(?P<serial>\d+)_(?P<file>.+)"),
     (
         "xuexitong",
         r"(?P<id>[A-Za-z]{0,3}\d{5,}[A-Za-z]?)-(?P<name>\D.*?)(?P<file>\.(?:zip|rar|7z|docx?|pdf))",
@@ -52,6 +54,11 @@ class _Upload(Struct):
     serial: int = 0
 
 
+class _Code(Struct):
+    functions: int  # how many of the labs' it defines
+    size: int
+
+
 def parse(name: str) -> tuple[str, dict[str, str]] | None:
     """Which LMS made this name, and its fields."""
     for lms, pattern in _PATTERNS:
@@ -73,10 +80,12 @@ def download(nodes: Sequence[Node], reader: Reader) -> tuple[list[HandIn], list[
         others = sum(id(node) not in used for node in nodes if node.opens or reader.is_source(node.name))
         if len({upload.student.id or upload.student.name for upload in uploads}) <= others:
             return None
-    by_student: dict[tuple[str, str], list[_Upload]] = {}
+    by_student: dict[tuple[str, ...], list[_Upload]] = {}
     for upload in uploads:
         student = upload.student
-        by_student.setdefault((student.lms, student.id or student.name), []).append(upload)
+        # Should a Canvas id ever be misread, two people must still not become one.
+        name = student.name if student.lms == "canvas" or not student.id else ""
+        by_student.setdefault((student.lms, student.id, name), []).append(upload)
     used = {id(upload.node) for upload in uploads}
     hand_ins = [_latest(own, reader) for own in by_student.values()]
     return hand_ins, [node for node in nodes if id(node) not in used]
@@ -149,11 +158,14 @@ def _latest(uploads: list[_Upload], reader: Reader) -> HandIn:
     ordered = list(attempts.values())
     chosen, notes = ordered[-1], []
     if len(ordered) > 1:
-        # A report sent after the code does not withdraw the code.
-        chosen = next(
-            (own for own in reversed(ordered) if any(_has_code(one, reader) for one in own)), chosen
-        )
-        label = "latest-attempt" if chosen is ordered[-1] else "earlier-attempt"
+        # A report or a forgotten header that is sent after the work does not withdraw the work.
+        held = [_code_in(attempt, reader) for attempt in ordered]
+        best = max(range(len(ordered)), key=lambda at: (bool(held[at].functions), bool(held[at].size), at))
+        chosen, label = ordered[best], "latest-attempt" if best == len(ordered) - 1 else "earlier-attempt"
+        if any(
+            code.functions > held[best].functions or code.size > 2 * held[best].size for code in held[:best]
+        ):
+            label = "attempt-holds-less"
         if not all(upload.student.submitted for upload in uploads):
             label = "attempts-unordered"
         notes.append(
@@ -168,11 +180,13 @@ def _latest(uploads: list[_Upload], reader: Reader) -> HandIn:
     return HandIn(student, partial(reader.read, parts), tuple(notes))
 
 
-def _has_code(upload: _Upload, reader: Reader) -> bool:
+def _code_in(attempt: Sequence[_Upload], reader: Reader) -> _Code:
     try:
-        return any(map(reader.is_source, reader.read([(upload.file or upload.node.name, upload.node)])))
+        files = reader.read([(upload.file or upload.node.name, upload.node) for upload in attempt])
     except Unreadable:
-        return True
+        return _Code(len(reader.functions), limits.SOURCES)  # it may hold anything
+    sizes = (len(content) for name, content in files.items() if reader.is_source(name))
+    return _Code(len(reader.defined(files)), sum(sizes))
 
 
 def _with_receipt(student: Student, uploads: list[_Upload]) -> tuple[Student, list[_Upload]]:

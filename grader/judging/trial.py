@@ -63,6 +63,8 @@ class Trial:
         )
 
     def tallies(self, check: str) -> list[Tally]:
+        if self.failed and all(map(_is_unwritten, self.attempts)):
+            return Trial(self.calls, []).tallies(check)
         totals = Counter(map(_GROUP, self.calls))
         seconds = dict.fromkeys(totals, 0.0)
         for attempt in self.attempts:
@@ -116,6 +118,10 @@ def case_of(call: Call) -> Case:
 
 def _is_graded(attempt: Attempt) -> bool:
     return not attempt.outcome.fault or attempt.outcome.fault.verdict.graded
+
+
+def _is_unwritten(attempt: Attempt) -> bool:
+    return bool(attempt.outcome.fault and attempt.outcome.fault.verdict is Verdict.MISSING)
 
 
 def every_failure(explains: Callable[[Attempt], bool]) -> Diagnosis:

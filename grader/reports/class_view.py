@@ -99,16 +99,16 @@ def _mistakes(summary: Summary, console: Console, words: Catalogue) -> None:
         console.print(" " * 7 + words.say("class-more", count=len(summary.mistakes) - _MOST_MISTAKES))
 
 
-def show_moves(moves: "Moves", console: Console, words: Catalogue) -> None:
+def show_moves(run: Run, moves: "Moves", console: Console, words: Catalogue) -> None:
     words = class_words(words)
     _heading(console, words.say("moves-some" if moves.moved else "moves-none", count=len(moves.moved)))
-    names = distinct_names([mark.student for mark, _ in moves.moved])
+    students = [mark.student for mark in run.marks]
+    names = dict(zip(students, distinct_names(students), strict=True))
     rows = [
-        [f"  {name}", _score(before), "->", _score(mark.score)]
-        for name, (mark, before) in zip(names, moves.moved, strict=True)
+        [f"  {names[mark.student]}", _score(before), "->", _score(mark.score)] for mark, before in moves.moved
     ]
     _columns(console, rows, right=[1, 3])
-    _listed(console, words, "moves-new", distinct_names([mark.student for mark in moves.new]))
+    _listed(console, words, "moves-new", [names[mark.student] for mark in moves.new])
 
 
 def _score(score: Decimal | None) -> str:

@@ -129,9 +129,10 @@ def _mistakes(run: Run, words: Catalogue) -> tuple[list[str], list[Mistake]]:
     for index, mark in enumerate(run.marks):
         failed = [(checks, check.findings[0]) for checks, check in failures(mark.result) if check.findings]
         causes.append(failed[0][1].label if failed else "")
+        is_blank = all(check.verdict is Verdict.MISSING for check in mark.result.checks)
         for checks, finding in failed:
-            if not finding.verdict.graded or not mark.result.language:
-                continue  # it teaches nothing, and is listed for review
+            if not finding.verdict.graded or is_blank:
+                continue  # it teaches nothing
             if finding.label.startswith("needs-") and finding is not failed[0][1]:
                 continue  # it follows from another mistake
             key = (mark.result.lab, finding.label, checks[0])

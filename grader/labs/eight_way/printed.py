@@ -40,7 +40,7 @@ def _try(program: Program, calls: Sequence[Call], judge: Callable[[Call, Outcome
         return Trial(calls, faults, Finding("needs-a-live-solver", verdict=Verdict.MISSING))
     # A crash on some mazes is the search's too, and has cost its check. What was not understood stays.
     unknown = [a for a in faults if a.outcome.fault and not a.outcome.fault.verdict.graded]
-    return Trial(calls, attempts + unknown)
+    return Trial(calls, attempts + unknown, program.carries_over(calls[0].function))
 
 
 def _picture(call: Call, outcome: Outcome) -> Attempt:

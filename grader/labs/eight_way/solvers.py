@@ -63,7 +63,7 @@ def try_solver(program: Program, function: str, cases: Sequence[Case]) -> Solver
     solver = Solver(function, live, Trial([], []), Trial([], []), solves_some, solves_ordinary)
     if solver.solves_some:
         solver.dead = examiner.trial([call for call in gentle if _is_dead(call)], routes.is_right)
-    solver.carried_over = examiner.carried_over
+    solver.carried_over = examiner.carried_over or program.carries_over(function)
     if solver.solves_ordinary:
         _try_larger(examiner, solver, cases)
     return solver

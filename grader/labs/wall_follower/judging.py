@@ -184,9 +184,8 @@ def judge(program: Program, all_cases: Sequence[Case]) -> Judgement:
         needs = Finding("needs-solver", verdict=Verdict.MISSING if verdict.graded else verdict)
         checks += [CheckResult.of(check, needs) for check in ("any_size", "memory", "run_time")]
     tallies = walks.trial.tallies("path") + routes.trial.tallies("duplicates")
-    return Judgement(
-        checks, tallies, walks.timings + routes.timings, [] if walked.absent else _notes(stand_ins)
-    )
+    notes = _notes(stand_ins) if any(tally.run for tally in tallies if tally.check == "path") else []
+    return Judgement(checks, tallies, walks.timings + routes.timings, notes)
 
 
 def replay(program: Program, case: Case, cases: Sequence[Case]) -> Judgement:

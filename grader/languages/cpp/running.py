@@ -53,6 +53,7 @@ class Run(Struct, frozen=True):
     misuses: list[Report]  # of memory; the run went on after them
     leaks: list[Report]
     written: dict[str, bytes]
+    wanted_keys: bool  # it was ended while it waited for more to be typed
 
     @property
     def hung(self) -> bool:
@@ -107,6 +108,7 @@ class Runner:
             [report for report in reports if not report.is_fatal],
             read_leaks(log),
             {name: data for name, data in left.items() if not name.startswith("grader-")},
+            "grader: no more keys" in log,
         )
 
     def _execute(self, files: dict[str, bytes], size: int) -> tuple[Exchange, dict[str, bytes]]:

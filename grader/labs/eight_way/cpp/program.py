@@ -3,8 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from os.path import commonprefix
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.judging.trial import case_of
 from grader.labs.eight_way.cpp import reading
@@ -33,9 +35,12 @@ _LIVE = (
     Grid.from_rows([".#...#", ".#.#.#", ".#.#.#", "...#.."]),
 )
 _DEAD = Grid.from_rows([*_LIVE[0].rows()[:4], "########", *_LIVE[0].rows()[5:]])
+# With a short cut, so that whatever is left of the first route shows.
+_SECOND = Grid.from_rows([*_LIVE[0].rows()[:4], "###.###.", *_LIVE[0].rows()[5:]])
 _UNSOLVED = Finding("needs-a-live-solver", verdict=Verdict.MISSING)
 _QUIT = "\n\n\n3\n"
 _AGREE_TO_SAVE = "y\nroute.txt\n" + _QUIT
+_WAYS_TO_GO_ON = ("\n", "\n\n", "", "y\n", "1\n", "n\n\n")
 
 
 class _Typing(Struct, frozen=True):
@@ -55,6 +60,7 @@ class _Habits(Struct, frozen=True):
     typing: _Typing
     style: reading.Style | None
     usual_words: set[str]  # the lines printed for a live maze
+    dead_words: set[str]  # those printed only for a dead one
     usual_misuses: set[Report]
     unreadable: Finding | None
 
@@ -85,6 +91,36 @@ class EightWayProgram(CppProgram):
     def restart(self, stand_ins: Mapping[str, StandIn] | None = None) -> None:
         """Every run is a fresh process, so only the large ones, which are timed, are worth making again."""
         self._runs = {key: run for key, run in self._runs.items() if run.fault or key[0] not in self._timed}
+
+    def carries_over(self, function: str) -> Finding | None:
+        return Finding("state-carried-over") if function in self._spoiled_by_a_first_maze else None
+
+    @cached_property
+    def _spoiled_by_a_first_maze(self) -> tuple[str, ...]:
+        """Only where the second maze is seen to be taken in, and is right when it comes alone."""
+        typing, style, first = self._habits.typing, self._habits.style, _LIVE[0]
+        if not style or not self._is_solved(first) or not self._is_solved(_SECOND):
+            return ()
+        if not reading.draws(_text(self._typed(_SECOND)), _SECOND, None):
+            return ()
+        again = replace(typing, first="").keys(1, _SECOND.height, _SECOND.width, digit_lines(_SECOND))
+        for going_on in _WAYS_TO_GO_ON:
+            whole = _text(self._typed(first, then=going_on + again + _QUIT))
+            text = whole[len(commonprefix([whole, _text(self._typed(first))])) :]  # noqa: RUF071
+            if not reading.draws(text.replace("☆", "□"), _SECOND, None):
+                continue
+            routes = [route for route in style.routes(text, _SECOND) if not first_flaw(_SECOND, route)]
+            alone = self._routes(_SECOND)[0]
+            if len(alone) not in map(len, routes):
+                self.review = True
+                return SOLVERS
+            drawn_alone = reading.draws(_text(self._typed(_SECOND)), _SECOND, alone)
+            return ("render",) * (
+                drawn_alone and not any(reading.draws(text, _SECOND, each) for each in routes)
+            )
+        self.review = True
+        self.note(Finding("one-maze-only"))
+        return ()
 
     def keeps(self, rounds: Sequence[Sequence[Call]]) -> None:
         """The lab has no check on memory."""
@@ -128,11 +164,15 @@ class EightWayProgram(CppProgram):
             elif not understood or _words(texts[0]) - _words(dead) or texts[0].count("☆") > dead.count("☆"):
                 unreadable = Finding("output-not-understood", verdict=Verdict.NOT_CHECKED)
         misuses = {report for run in runs for report in run.misuses}
-        return _Habits(typing, style, _words(texts[0]), misuses, unreadable)
+        return _Habits(
+            typing, style, _words(texts[0]), _words(dead) - _words("\n".join(texts)), misuses, unreadable
+        )
 
     def _routes(self, grid: Grid) -> list[list[Cell]]:
         """The legal ones first, and of those the shortest."""
         text, style = _text(self._typed(grid)), self._habits.style
+        if not is_live(grid) and set() < self._habits.dead_words <= _words(text):
+            return []  # it says so; any cells are prompts, or a log of the search
         routes = style.routes(text, grid) if style else list(filter(None, [reading.drawn_route(text, grid)]))
         return sorted(
             routes, key=lambda route: (1, -len(route)) if first_flaw(grid, route) else (0, len(route))

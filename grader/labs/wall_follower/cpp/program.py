@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from grader.judging.trial import case_of
+from grader.labs.wall_follower.calls import ROUTE, WALK
 from grader.labs.wall_follower.cpp.interface import (
     MOVEMENTS,
     NAMES,
@@ -34,7 +35,7 @@ def open_program(sources: Sequence[Source], bench: Bench) -> Program:
 
 
 class WallFollowerProgram(CppProgram):
-    spellings = NAMES | dict.fromkeys(("walk_maze", "remove_backtracking"), NAMES["solve_maze"])
+    spellings = NAMES | dict.fromkeys((WALK, ROUTE), NAMES["solve_maze"])
 
     def __init__(self, interface: Interface, bench: Bench) -> None:
         super().__init__(interface.choice, bench)
@@ -83,6 +84,9 @@ class WallFollowerProgram(CppProgram):
                 solver = own if own.legal_samples else solver
             self._made, self._made_with = solver, self._stand_ins
             self.review |= not solver.understood or solver.style.backwards or solver.style.route_comes_first
+            if solver.may_tell_route and solver.legal_samples:
+                self.review = True
+                self.note(Finding("route-may-be-elsewhere"))
             if solver.way.main and solver.legal_samples:
                 self.note(Finding("run-through-main"))
             if solver.style.backwards:
@@ -107,9 +111,12 @@ class WallFollowerProgram(CppProgram):
             if call.function == "load_maze":
                 outcomes.append(self._load(call))
             else:
-                outcomes.append(self._solver().outcome(case_of(call), call.function == "remove_backtracking"))
+                outcomes.append(self._solver().outcome(case_of(call), call.function == ROUTE))
             if outcomes[-1].fatal:
                 break
+        if calls and calls[0].function == WALK and self._solver().prints_only_part_of_the_walk():
+            self.review = True
+            self.note(Finding("walk-not-shown"))
         return outcomes
 
     def _move(self, calls: list[Call]) -> list[Outcome]:

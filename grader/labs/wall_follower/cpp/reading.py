@@ -5,6 +5,7 @@ and then held to on all of them.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 
@@ -18,7 +19,8 @@ from grader.program import Case
 Sample = tuple[str, Case]
 _OFF_THE_GRID = -1
 # A position as one number: the last of a line, or any.
-_POSITIONS = (re.compile(r"(?<!\d)(\d{1,9})[^\d\n]*$", re.MULTILINE), re.compile(r"\d{1,9}"))
+_NUMBER = re.compile(r"\d{1,9}")
+_POSITIONS = (re.compile(r"(?<!\d)(\d{1,9})[^\d\n]*$", re.MULTILINE), _NUMBER)
 
 
 class Listed(Struct, frozen=True):
@@ -31,11 +33,18 @@ class Listed(Struct, frozen=True):
     def paths(self, text: str, case: Case) -> list[list[int]]:
         width = case.grid.width
         if self.notation in _POSITIONS:
-            return _split([int(number) for number in self.notation.findall(text)], case)
+            return _split([int(number) for number in self.notation.findall(_without_totals(text))], case)
         cells = coordinates(text, self.notation, self.swapped, self.origin)
         return _split(
             [row * width + column if 0 <= column < width else _OFF_THE_GRID for row, column in cells], case
         )
+
+
+def _without_totals(text: str) -> str:
+    """A path has three positions at the least, on one line or on lines that are worded alike."""
+    lines = [(line, tuple(_NUMBER.split(line.replace(" ", "")))) for line in text.split("\n")]
+    alike = Counter(wording for _, wording in lines)
+    return "\n".join(line for line, wording in lines if alike[wording] * (len(wording) - 1) >= 3)
 
 
 class Drawn(Struct, frozen=True):

@@ -1,5 +1,6 @@
 """One run of SolveMaze for each maze, which answers for the walk, the route and the use of memory."""
 
+import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -19,6 +20,11 @@ from grader.program import Case, Outcome
 
 _NAME = f"{MAZE_FILE}\n"
 _SHOWN_OUTPUT = 2000
+_WORD = re.compile(r"[^\W\d]{2,}")
+_MOVE = r"down|left|up|right|south|west|north|east|[dlur下左上右南西北东]|\b\d{2,3}\b"
+_MOVES = re.compile(rf"(?:(?:{_MOVE})[^\w()\n]{{0,4}}\n?){{12}}", re.IGNORECASE)
+_ANSWERS = ("y\n", "1\n", "2\n")  # to a question before the route
+_FAREWELLS = ("0\n" * 3, "n\n" * 3)  # to "type anything to end"
 
 
 class Way(Struct, frozen=True):
@@ -54,9 +60,15 @@ class Solver:
         self._solved: dict[str, _Solved] = {}
         self._usual_faults: set[tuple[str, ...]] = set()  # those that show on ordinary mazes too
         self.unreadable: Finding | None = None
-        (_, self.legal_samples), self.way, style, samples = self._best_way()
+        (routes, self.legal_samples), self.way, style, samples = self._best_way()
         self.understood = style is not None or any(run.fault for run in samples)
         self.style = style or USUAL
+        # The route may be in a file, behind a question, or in words such as "down, left".
+        self.may_tell_route = not routes and (
+            any(run.written or run.wanted_keys for run in samples)
+            or len({frozenset(_WORD.findall(run.output)) for run in samples}) > 1
+            or any(_MOVES.search(run.output) for run in samples)
+        )
         if not self.understood and not any(
             len(self._read(run, case)[0]) > 2 for run, case in zip(samples, SAMPLES, strict=True)
         ):
@@ -75,14 +87,16 @@ class Solver:
         yield from [Way(True, keys) for keys in (_NAME, "1\n" + _NAME, _NAME + "1\n")] * (
             "main" in self._steps
         )
-        yield from [Way(layout="packed.txt"), Way(sets_sizes=True), Way(keys="y\n"), Way(keys="1\n")] * direct
+        yield from [Way(layout="packed.txt"), Way(sets_sizes=True)] * direct
+        yield from [Way(keys=keys) for keys in _ANSWERS] * direct
 
     def _best_way(self) -> _Trial:
         """The first that gives the route; failing that, the first that gets furthest."""
         best: _Trial | None = None
+        asks = False
         for way in self._ways():
-            if best and best.score[1] == len(SAMPLES) and not way.main:
-                break  # the maze is loaded well enough
+            if best and best.score[1] == len(SAMPLES) and not way.main and not (asks and way.keys):
+                continue  # the maze is loaded well enough
             if best and way.sets_sizes and self._reads_sizes():
                 continue
             if best and way.keys not in ("", _NAME) and all(run.fault for run in best.runs):
@@ -90,6 +104,7 @@ class Solver:
             runs: list[Run] = []
             for case in SAMPLES:
                 runs.append(runs[0] if runs and runs[0].hung else self._run(way, case))
+            asks |= not way.main and any(run.wanted_keys for run in runs)
             style = learn(
                 [(plain(run.output), case) for run, case in zip(runs, SAMPLES, strict=True) if not run.hung]
             )
@@ -149,6 +164,17 @@ class Solver:
                     self._usual_faults.add((run.fault.label,))
         return self._solved[case.id]
 
+    def prints_only_part_of_the_walk(self) -> bool:
+        """Then the walk itself may well be right, though no legal path shows it."""
+        wrong = [
+            each
+            for each in self._solved.values()
+            if is_ordinary(each.case)
+            and each.last not in ([], each.case.key["route"])
+            and not is_legal(without_repeats(each.first), each.case)
+        ]
+        return bool(wrong) and all(set(each.first) <= set(each.case.key["walk"]) for each in wrong)
+
     def forget_timings(self) -> None:
         timed = ("ladder", "reserve")
         self._solved = {
@@ -166,14 +192,15 @@ class Solver:
     def outcome(self, case: Case, wants_route: bool) -> Outcome:
         solved = self._solve(case)
         run, route = solved.run, case.key["route"]
-        path = solved.last if wants_route else solved.first
+        # The route is a right path, whatever positions were logged before it.
+        path = solved.last if wants_route or solved.last == route else solved.first
         fault = run.fault
         if fault and fault.verdict is Verdict.CRASHED:
             # A crash after the answer was printed takes nothing from it.
             printed = path == route or (not wants_route and path[-1:] == route[-1:])
             if printed and (is_ordinary(case) or (fault.label,) in self._usual_faults):
                 fault = None
-        fault = fault or self.size_fault(run, case)
+        fault = self.size_fault(run, case) or fault
         if not fault and (self.unreadable or not path):
             fault = self.unreadable or Finding("prints-no-path")
         fatal = bool(fault) and (fault is self.unreadable or run.is_costly)
@@ -207,17 +234,22 @@ class Solver:
         return None
 
     def _leak(self, solved: _Solved) -> Finding | None:
-        leaks = self._own_leaks(solved.run)
-        # The student's main may do the freeing, perhaps only once it is told not to go on.
-        for keys in (_NAME, _NAME + "n\n0\n") if "main" in self._steps else ():
+        leaks, ended = self._own_leaks(solved.run), not solved.run.wanted_keys
+        # The freeing may come after a last question, or be done by the student's main.
+        ways = [replace(self.way, keys=self.way.keys + keys) for keys in _FAREWELLS if not ended]
+        if "main" in self._steps:
+            start = self.way.keys if self.way.main else _NAME + self.way.keys
+            ways += [replace(self.way, main=True, keys=start + keys) for keys in ("", *_FAREWELLS)]
+        for way in ways:
             if not leaks:
                 break
-            way = replace(self.way, main=True, keys=keys.replace(_NAME, self.way.keys or _NAME))
             run = self._run(way, solved.case)
             if not run.fault and self._read(run, solved.case)[1] == solved.last:
                 if run.misuses:
                     return self.runner.finding(run.misuses[0])
-                leaks = self._own_leaks(run)
+                leaks, ended = self._own_leaks(run), ended or not run.wanted_keys
+        if leaks and not ended:
+            return Finding("never-ends-by-itself", verdict=Verdict.NOT_CHECKED)
         return leaks[0] if leaks else None
 
     def _own_leaks(self, run: Run) -> list[Finding]:

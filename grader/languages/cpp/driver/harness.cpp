@@ -34,7 +34,10 @@ long seed;
 void flush() { fflush(nullptr); }
 
 template <class T> T typed(T result) {
-    if (feof(stdin) && !keyboardReplaced) exit(0);
+    if (feof(stdin) && !keyboardReplaced) {
+        fputs("\ngrader: no more keys\n", stderr);
+        exit(0);
+    }
     return result;
 }
 

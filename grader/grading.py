@@ -16,6 +16,7 @@ from grader.model import CheckResult, Finding, Result, Verdict
 from grader.plugins import Plugins
 from grader.privacy import with_public_feedback
 from grader.program import Case, Files
+from grader.sandbox import cores
 from grader.sandbox.child import Cancelled
 from grader.sandbox.pool import Sandbox
 from grader.storage import Cache, code_stamp, digest
@@ -44,20 +45,24 @@ class Grader:
         waiting = iter(enumerate(hand_ins))
         errors: list[BaseException] = []
 
-        def work() -> None:
+        def work(core: int | None) -> None:
             try:
-                while not errors and (job := next(waiting, None)):
-                    results[job[0]] = self.grade(job[1])
-                    on_done()
+                with cores.keeping_to(core):
+                    while not errors and (job := next(waiting, None)):
+                        results[job[0]] = self.grade(job[1])
+                        on_done()
             except BaseException as error:
                 errors.append(error)
                 self.sandbox.cancel()
 
-        workers = [threading.Thread(target=work) for _ in range(min(jobs, len(hand_ins)) - 1)]
+        count, usable = max(min(jobs, len(hand_ins)), 1), cores.usable()
+        # With cores to spare, the system knows better which of them are free.
+        own, *others = usable if count == len(usable) else [None] * count
+        workers = [threading.Thread(target=work, args=[core]) for core in others]
         try:
             for worker in workers:
                 worker.start()
-            work()
+            work(own)
             for worker in workers:
                 while worker.is_alive():
                     worker.join(0.1)  # with a time-out, so that Ctrl-C gets through on Windows

@@ -1,7 +1,6 @@
 """`grade PATH...`"""
 
 import argparse
-import os
 import threading
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -21,6 +20,7 @@ from grader.hookspecs import Report
 from grader.intake.handin import Intake, Unreadable
 from grader.plugins import Plugins
 from grader.run import Run, mark
+from grader.sandbox import cores
 from grader.sandbox.pool import Sandbox
 
 
@@ -159,7 +159,7 @@ def _parser(plugins: Plugins) -> argparse.ArgumentParser:
     add("paths", nargs="+", type=Path, metavar="PATH", help="a submission, or a folder or zip of them")
     add_grading_options(parser, plugins)
     add("--watch", action="store_true", help="grade again on every save, and show what changed")
-    add("--jobs", type=_positive, default=_cores(), metavar="N", help="default: every core")
+    add("--jobs", type=_positive, default=len(cores.usable()), metavar="N", help="default: every core")
     add("--only", action="append", default=[], metavar="CHECK", help="mark only this check; may be repeated")
     add(
         "--fail-under",
@@ -177,10 +177,6 @@ def _parser(plugins: Plugins) -> argparse.ArgumentParser:
     add("--similarity", action="store_true", help="list pairs that share code, as advice only")
     add("--encoding", metavar="NAME", help="of the names in a zip that does not say, such as gbk")
     return parser
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _positive(text: str) -> int:

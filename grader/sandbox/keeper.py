@@ -7,6 +7,7 @@ import subprocess
 from contextlib import suppress
 
 from grader.errors import GraderError
+from grader.sandbox import cores
 from grader.sandbox.process import clean_environment, python_command
 
 
@@ -33,6 +34,8 @@ class Nursery:
 
     def ask(self, *descriptors: int) -> int:
         """With descriptors, fork a child and give its id. Without, end the child and give its status."""
+        if descriptors:
+            cores.bring_along(self._process.pid)
         try:
             socket.send_fds(self._socket, [b"?"], descriptors)
             return int(self._socket.recv(32))

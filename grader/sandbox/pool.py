@@ -2,7 +2,6 @@
 
 import os
 import sys
-import tempfile
 import threading
 from typing import Self
 
@@ -53,7 +52,7 @@ class Sandbox:
                 raise Cancelled
             if idle := self._idle.setdefault(policy, []):
                 return idle.pop()
-            home = os.path.realpath(tempfile.mkdtemp(prefix="maze-grader-"))
+            home = scratch.make()
             self._homes.append(home)
             if not self.forks:
                 return None, home

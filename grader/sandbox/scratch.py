@@ -2,10 +2,24 @@
 
 import os
 import stat
+import sys
+import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 
 from grader.sandbox.policy import MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES
+
+_MEMORY, _ROOMY_BYTES = "/dev/shm", 2 << 30
+
+
+def make() -> str:
+    """In memory, where that is roomy and may hold programs: a C++ run makes seven small files."""
+    parent = None
+    if sys.platform == "linux" and "TMPDIR" not in os.environ and os.access(_MEMORY, os.W_OK):
+        room = os.statvfs(_MEMORY)
+        if room.f_bavail * room.f_frsize > _ROOMY_BYTES and not room.f_flag & os.ST_NOEXEC:
+            parent = _MEMORY
+    return os.path.realpath(tempfile.mkdtemp(prefix="maze-grader-", dir=parent))
 
 
 def fill(folder: str, files: Mapping[str, bytes], user: int | None) -> None:

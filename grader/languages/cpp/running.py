@@ -28,8 +28,10 @@ _SANITIZER_OPTIONS = (
     "malloc_fill_byte=0:max_malloc_fill_size=1048576:malloc_context_size=2:quarantine_size_mb=16:"
     "max_allocation_size_mb=4096"
 )
+_LENIENT = ":alloc_dealloc_mismatch=0:new_delete_type_mismatch=0"
 _TOOL_LIMITS = Limits(cpu_seconds=10, wait_seconds=10)
 _SLOW_CRASH_SECONDS = 0.05
+_DRIVERS_FILES = ("grader-output", "grader-errors", "grader-answers")
 _ENTER_KEYS = "\n" * 20  # for each "press Enter to go on"
 _THROWN = re.compile(r"terminate called after throwing an instance of '(.*)'(?:\n +what\(\): +(.*))?")
 _VERDICTS = {"out-of-memory": Verdict.OUT_OF_MEMORY}
@@ -111,6 +113,12 @@ class Runner:
             "grader: no more keys" in log,
         )
 
+    def overlook_wrong_deletes(self) -> None:
+        """Once one has been seen: each report costs more than the rest of its run."""
+        if _LENIENT not in self._environment["ASAN_OPTIONS"]:
+            self._environment["ASAN_OPTIONS"] += _LENIENT
+            self.close()
+
     def _execute(self, files: dict[str, bytes], size: int) -> tuple[Exchange, dict[str, bytes]]:
         """The exchange, and the files that the run made or changed."""
         bench, child = self._bench, self._started()
@@ -132,14 +140,14 @@ class Runner:
                     and entry.is_file(follow_symlinks=False)
                     and len(left) < 20
                 ):
-                    with open(entry.path, "rb") as file:
-                        left[entry.name] = file.read(1 << 24)
+                    with open(entry.path, "rb", buffering=0) as file:
+                        left[entry.name] = file.read(min(entry.stat().st_size, 1 << 24))
 
         child.before_emptying = collect
         exchange = ask(child, request, size, bench.limits)
         child.before_emptying = None
         if child.alive:
-            if scratch.is_overfull(home, files):
+            if set(os.listdir(home)).difference(files, _DRIVERS_FILES) and scratch.is_overfull(home, files):
                 child.close()
                 return Exchange([], 0, Finding("too-many-files", verdict=Verdict.CRASHED)), {}
             collect()

@@ -159,6 +159,8 @@ class Solver:
                 case, replace(run, output=run.output[:_SHOWN_OUTPUT]), first, last
             )
             if is_ordinary(case):
+                if not case.private and any(report.label == "wrong-delete" for report in run.misuses):
+                    self.runner.overlook_wrong_deletes()
                 self._usual_faults.update(map(_identity, run.misuses))
                 if run.fault and last == case.key["route"]:
                     self._usual_faults.add((run.fault.label,))

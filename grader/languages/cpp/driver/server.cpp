@@ -15,7 +15,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
+#include <fstream>
+#include <sstream>
 
 namespace grader_ {
 void openConsole();
@@ -55,6 +58,17 @@ bool leaveDomain() {
     return rules >= 0 && !syscall(LANDLOCK_RESTRICT_SELF, rules, 0) && !close(rules);
 }
 
+// What every job would otherwise do anew: bind the library's symbols, and set up the allocator's sizes.
+void warmUp() {
+    static void* kept[8];
+    int count = 0, number;
+    for (size_t size : {16, 160, 472, 1200, 2048, 4096}) kept[count++] = malloc(size);
+    std::ifstream file("/dev/null");
+    file >> number;
+    std::ostringstream text;
+    text << "(" << count << ',' << std::endl;
+}
+
 // Replies with the exit status and the CPU microseconds of a process that runs a job, or only tries the guards.
 void serve(bool confined, bool job) {
     pid_t server = getpid(), child = fork();
@@ -81,6 +95,7 @@ void serve(bool confined, bool job) {
 int main(int, char** arguments) {
     bool confined = !strcmp(arguments[1], "confined");
     signal(SIGXFSZ, SIG_DFL);
+    warmUp();
     serve(confined, false);
     for (uint32_t request; read(0, &request, sizeof request) == sizeof request;) serve(confined, true);
     _exit(0);

@@ -10,15 +10,16 @@ import venv
 import zipfile
 from pathlib import Path
 
-from peers.marking import CHECKS, MOVES
-
 from grader.labs.wall_follower import loading, paths
 from grader.labs.wall_follower.judging import judge
+from grader.labs.wall_follower.lab import WallFollower
 from grader.program import Outcome, Program
 
 PEERS = Path(__file__).parent / "peers"
 ENVIRONMENTS = Path(__file__).parents[1] / "build" / "peers"
 NAMES = ("gradescope-utils", "pytest", "check50", "otter-grader")
+CHECKS = list(WallFollower.weights)
+MOVES = CHECKS[:4]
 OTTER_TEST = """OK_FORMAT = False
 name = {check!r}
 points = 1
@@ -26,8 +27,8 @@ from otter.test_files import test_case
 
 @test_case(points=1)
 def test_it():
-    from marking import mark
-    assert mark("maze.py")[0][{check!r}]
+    from marking import once
+    assert once().marks()[{check!r}]
 """
 
 

@@ -14,6 +14,8 @@ from classroom import write_class
 from harness import CORES, ROOT, engine, grade_command, machine, seconds, verdicts_in
 
 OTTER_SAMPLE = 10
+# check50 would start a process for each test, and otter-grader is slow enough.
+PER_CASE = ("gradescope-utils", "pytest")
 REPEATS = 15
 
 
@@ -41,19 +43,24 @@ def compare_class(work: Path, size: int, environment: dict[str, str], peers: dic
         print(
             f"A class of {size}: {taken:.1f} s, {taken / floor:.2f}× the students' own code ({floor:.1f} s)"
         )
-        for name, version in peers.items():
+        forms = [(name, form) for name in peers for form in ("check", "case")[: 1 + (name in PER_CASE)]]
+        for name, form in forms:
             sample = students[:: max(1, size // OTTER_SAMPLE)] if name == "otter-grader" else students
             marks: list[set[str]] = []
-            jobs = ([name] * len(sample), sample, [environment] * len(sample))
+            settings = environment | {"MAZE_TEST_PER_CASE": "yes" * (form == "case")}
+            jobs = ([name] * len(sample), sample, [settings] * len(sample))
             taken = seconds(
                 lambda marks=marks, jobs=jobs: marks.extend(pool.map(rivals.passed_checks, *jobs))
             )
             times.append(ours())
-            differences = [theirs ^ passed[each.name] for each, theirs in zip(sample, marks, strict=True)]
+            differences = [
+                (theirs & set(rivals.CHECKS)) ^ passed[each.name]
+                for each, theirs in zip(sample, marks, strict=True)
+            ]
             taken *= size / len(sample)
             print(
-                f"  {name} {version}: {taken:.1f} s, {taken / statistics.mean(times[-2:]):.1f}× ours"
-                f" ({taken / floor:.1f}× own code);",
+                f"  {name} {peers[name]}, a test per {form}: {taken:.1f} s,"
+                f" {taken / statistics.mean(times[-2:]):.1f}× ours ({taken / floor:.1f}× own code);",
                 f"marks agree for {differences.count(set())} of {len(sample)}",
                 *set().union(*differences),
             )

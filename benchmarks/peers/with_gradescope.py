@@ -5,16 +5,20 @@ import unittest
 
 from gradescope_utils.autograder_utils.decorators import weight
 from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
-from marking import CHECKS, mark
+from marking import CHECKS, SINGLE_CASES, once
+
+marking = once()
 
 
-def test_for(check):
+def test_for(name, passes):
     def test(self):
-        self.assertTrue(mark("maze.py")[0][check])
+        self.assertTrue(passes())
 
-    test.__doc__ = check
+    test.__doc__ = name
     return weight(1)(test)
 
 
-Checks = type("Checks", (unittest.TestCase,), {f"test_{check}": test_for(check) for check in CHECKS})
+tests = {f"test_case_{number:03}": test_for(f"case {number}", marking.next_case) for number in SINGLE_CASES}
+tests |= {f"test_check_{name}": test_for(name, lambda name=name: marking.marks()[name]) for name in CHECKS}
+Checks = type("Checks", (unittest.TestCase,), tests)
 JSONTestRunner(stream=sys.stdout).run(unittest.defaultTestLoader.loadTestsFromTestCase(Checks))

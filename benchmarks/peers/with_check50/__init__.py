@@ -1,13 +1,13 @@
 """The checks for check50. It runs each in a process of its own, so the first passes the marks on."""
 
 import check50
-from marking import CHECKS, mark
+from marking import CHECKS, once
 
 
 @check50.check()
 def marked():
     """marked"""
-    return mark("maze.py")[0]
+    return once().marks()
 
 
 def check_for(name):

@@ -139,7 +139,7 @@ class Grader:
                     program.respelled((*program.notes, *judgement.notes)),
                     tuple(judgement.tallies),
                     tuple(judgement.timings),
-                    program.review or not all(check.verdict.graded for check in checks),
+                    program.review or _is_doubtful({check.verdict for check in checks}),
                 )
             except InputError:
                 raise
@@ -221,6 +221,12 @@ class Grader:
             return result
 
         return list(map(placed, results))
+
+
+def _is_doubtful(verdicts: set[Verdict]) -> bool:
+    """Something went ungraded, or work that was written earned nothing at all."""
+    is_zero = Verdict.PASSED not in verdicts and verdicts != {Verdict.MISSING}
+    return is_zero or not all(verdict.graded for verdict in verdicts)
 
 
 def _our_fault(error: Exception) -> Finding:

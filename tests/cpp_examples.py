@@ -253,6 +253,14 @@ HARMLESS = {
         'int main() { LoadMaze("C:\\\\maze1.txt"); SolveMaze(); Free(); }',
     ),
     "asks-before-it-prints": maze("Print(length);", "char yes; cin >> yes; if (yes == 'y') Print(length);"),
+    "logs-turns-and-waits-before-it-frees": maze(
+        *(
+            "TurnLeft(heading);",
+            '{ printf("blocked at (%d,%d)\\n", pos / mazeWidth, pos % mazeWidth); TurnLeft(heading); }',
+        ),
+        *(FREE, "    char key; cin >> key;\n" + FREE),
+    ),
+    "flat-positions-and-totals": printing('cout << "Current position: " << r * mazeWidth + c << endl;'),
     "main-prints-the-route": maze(
         "    int length = Shorten();",
         "    Print(n);\n}\nvoid Route() {\n    int length = Shorten();",

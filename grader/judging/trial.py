@@ -188,7 +188,10 @@ class Examiner:
 
     def in_other_form(self, trial: Trial, form: Callable[[Call], Call], verify: Verify) -> Trial | None:
         """Where a call may be made in several ways: `trial` in this one, if its first failure then passes."""
-        if trial.failed and self.trial([form(trial.failed[0].call)], verify).ok:
+        if (
+            trial.failed
+            and self._attempts([form(trial.failed[0].call)], verify, bool(self.carried_over))[0].passed
+        ):
             return self.trial([form(call) for call in trial.calls], verify)
         return None
 

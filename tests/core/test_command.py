@@ -190,3 +190,17 @@ def test_trust_does_not_switch_confinement_off(tmp_path):
     (tmp_path / "maze.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w').close()\n{RIGHT}")
     assert run_grade(tmp_path, "--trust").returncode == 0
     assert not (tmp_path / "ran").exists()
+
+
+def test_replay_does_not_call_an_unwritten_function_right(command):
+    status, shown = command(
+        "replay", "mine", "maze1", source=with_body("walk_maze", "raise NotImplementedError")
+    )
+    assert status == 1 and "walk_maze is not written yet" in shown
+
+
+def test_one_hand_in_for_another_lab_is_listed_for_review(command, tmp_path):
+    for number in range(4):
+        shutil.copytree(SUBMISSIONS / "right-plain", tmp_path / f"s{number}")
+    shown = command(*tmp_path.glob("s?"), SUBMISSIONS / "eight-way-right-plain", "--json", "-")[1]
+    assert [each["review"] for each in json.loads(shown)["submissions"]] == [False] * 4 + [True]

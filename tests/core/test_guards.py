@@ -198,7 +198,7 @@ def test_a_worker_that_is_killed_costs_the_student_nothing(grade, monkeypatch, v
 
 
 def test_a_sandbox_that_cannot_start_is_no_zero(grade, plugins, monkeypatch):
-    monkeypatch.setattr("grader.sandbox.forked.python_command", lambda _: ["/bin/false"])
+    monkeypatch.setattr("grader.sandbox.keeper.python_command", lambda _: ["/bin/false"])
     with Sandbox(confined=True) as sandbox:
         result = grade(RIGHT, Grader(plugins, Assignment(), sandbox, Cache(None)))
     assert {check.verdict for check in result.checks} == {Verdict.GRADER_ERROR}

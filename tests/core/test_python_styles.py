@@ -1,11 +1,15 @@
 """Every valid way of writing the answer gets full marks."""
 
+import re
+import textwrap
+
 import pytest
 from support import RIGHT, ROOT, SUBMISSIONS, edited, labels, lost, with_body
 
 STARTER = (ROOT / "grader/labs/wall_follower/starter/python/maze.py").read_text("utf-8")
 CUT = RIGHT.index("def load_maze")
 MOVES, SOLVER = RIGHT[:CUT], RIGHT[CUT:]
+HEADINGS = "DOWN, LEFT, UP, RIGHT = 0, 1, 2, 3"
 ENUM = """\
 from enum import Enum
 class Heading(Enum):
@@ -72,6 +76,35 @@ STYLES = {
         "test_maze.py": "1/0",
     },
     "reads-its-own-data": {"maze.py": "assert open('data/m.txt').read() == '#'\n" + RIGHT, "data/m.txt": "#"},
+    "maze-in-a-global-from-the-loader": edited(
+        RIGHT,
+        *(
+            "    with open",
+            "    global maze\n    with open",
+            '    return "".join',
+            '    maze = "".join(words[2:])\n    return "".join',
+        ),
+        *("cells[wheres_ahead", "maze[wheres_ahead"),
+    ),
+    "move-looks-at-a-global-from-the-walk": with_body(
+        "move_forward",
+        "if maze[wheres_ahead(pos, heading, width)] == '#': return pos",
+        with_body("walk_maze", "global maze\nmaze = cells"),
+    ),
+    "type-hints-that-name-nothing": edited(RIGHT, "height):", "height: Size) -> List[int]:"),
+    "constants-under-the-main-guard": edited(RIGHT, HEADINGS, "")
+    + f"if __name__ == '__main__':\n    {HEADINGS}\n    exit()",
+    "result-named-like-its-function": RIGHT + "walk_maze = walk_maze('#.##.##.#', 3, 3)",
+    "waits-for-enter": edited(RIGHT, "    return walk", "    input('Press Enter')\n    return walk"),
+    "class-that-needs-arguments": MOVES
+    + "class Solver:\n    def __init__(self, name): pass\n"
+    + textwrap.indent(re.sub(r"(def \w+\()", r"\1self, ", SOLVER), "    "),
+    "empties-a-global-by-popping": "seen = {}\n"
+    + edited(
+        RIGHT,
+        "    return walk",
+        "    seen.update(enumerate(walk))\n    while seen: seen.popitem()\n    return walk",
+    ),
     "bom-and-crlf": {"maze.py": RIGHT.replace("\n", "\r\n").encode("utf-8-sig")},
     "undeclared-gbk": {"maze.py": ("# 迷宫实验：沿着右手边的墙走\n" + RIGHT).encode("gbk")},
     "declared-gbk": {"maze.py": ("# coding: gbk\nassert '迷宫' == '\\u8ff7\\u5bab'\n" + RIGHT).encode("gbk")},
@@ -118,3 +151,13 @@ def test_a_syntax_error_outside_the_functions_costs_nothing(grade):
     result = grade(RIGHT + 'print "done"\n')
     assert not lost(result)
     assert [(note.label, note.place.code) for note in result.notes] == [("syntax-error", 'print "done"')]
+
+
+def test_an_absent_module_costs_only_itself(grade):
+    result = grade("import pandas, collections\n" + returning("collections.deque"))
+    assert (lost(result), [note.label for note in result.notes]) == (set(), ["import-failed"])
+
+
+def test_a_file_in_which_nothing_can_be_called_is_listed_for_review(grade):
+    result = grade(textwrap.indent(RIGHT, "  "))
+    assert result.review and labels(result, "path") == ["syntax-error"]

@@ -244,3 +244,27 @@ def test_too_slow_for_the_large_mazes_loses_only_run_time(grade, plugins, grader
     slow = edited(RIGHT, "        walk.append(pos)", "        walk.append(pos)\n        for _ in walk: pass")
     assert lost(grade(slow, strict)) == {"run_time"}
     assert lost(grade(with_body("walk_maze", "while len(cells) > 5000: pass"), strict)) == {"any_size"}
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        (
+            "seen = set()\n" + edited(RIGHT, "    return walk", "    seen.update(walk)\n    return walk"),
+            "memory",
+        ),
+        ("import functools\n" + edited(RIGHT, "def load_maze", "@functools.cache\ndef load_maze"), "memory"),
+        (then("load_maze", "(''.join(c for c in answer[0] if not c.isdigit()), *answer[1:])"), "load_maze"),
+    ],
+)
+def test_what_only_a_case_made_for_it_shows(grade, source, expected):
+    assert lost(grade(source)) == {expected}
+
+
+def test_a_walk_is_judged_apart_from_a_route_that_it_only_prints(grade):
+    printing = edited(RIGHT, "    return walk", "    print(remove_backtracking(walk))\n    return walk")
+    result = grade(with_body("remove_backtracking", "raise NotImplementedError", printing))
+    assert (lost(result), result.notes[0].label) == ({"duplicates"}, "judged-apart")
+    assert (
+        lost(grade(edited(RIGHT, "    return walk", "    return remove_backtracking(walk)"))) == SOLVER_CHECKS
+    )

@@ -44,6 +44,13 @@ HARMLESS = {
         *(SAVE, 'fprintf(fp, "%d %d\\n", queue[k].row, queue[k].col);', "path.txt", "D:/lab/path.txt"),
         *(SEARCH, SEARCH + 'printf("from [0, 0] to [%d, %d]\\n", m - 1, n - 1);', "此迷宫无解", "No way out"),
     ),
+    "logs-its-search-in-a-main-with-try": textbook(
+        *(
+            "point p = queue[head];",
+            'point p = queue[head]; printf("visit (%d,%d)\\n", p.row + 1, p.col + 1);',
+        ),
+        *("int main()", "int main() try", "!= '\\n');\n    }\n}", "!= '\\n');\n    }\n} catch (...) {}"),
+    ),
     "packed-rows-and-lettered-ends": textbook(
         'for (int j = 0; j < n; j++) scanf("%d", &maze[i][j]);',
         '{ char row[60] = ""; scanf("%s", row); for (int j = 0; j < n; j++) maze[i][j] = row[j] == 49; }',
@@ -82,6 +89,19 @@ MISTAKES = {
         textbook(SEARCH, "int last = -1;"),
         EVERYTHING - {"generate"},
         "misses-the-route",
+    ),
+    "marks-kept-for-the-next-maze": (
+        textbook(
+            "seen[i][j] = 0;",
+            "if (choice == 2) seen[i][j] = 0;",
+            "int m, n;",
+            "int m, n, choice;",
+            "    int choice;\n",
+            "",
+            *SURE_GENERATOR,
+        ),
+        SEARCHES,
+        "state-carried-over",
     ),
     "only-8-by-8": (
         textbook(SEARCH, "int last = m == 8 && n == 8 ? search() : -1;"),

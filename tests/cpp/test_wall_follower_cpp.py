@@ -1,5 +1,5 @@
 import pytest
-from cpp_examples import HARMLESS, MISTAKES, SOLVER, maze, printing
+from cpp_examples import HARMLESS, MISTAKES, SOLVER, WALK_FIRST, maze, printing
 from support import ROOT, check_of, lost
 
 from grader.model import Verdict
@@ -43,3 +43,15 @@ def test_an_error_outside_every_function_is_told_once(grade):
     result = grade(maze("int *posi;", "itn *posi;"))
     assert len({repr(finding) for finding in findings(result) if finding.label == "compile-error"}) == 1
     assert check_of(result, "turn_left").findings[0].place.code == "itn *posi;"
+
+
+@pytest.mark.parametrize(
+    ("files", "label"),
+    [
+        (MISTAKES["only-a-path-that-jumps"][0], "walk-not-shown"),
+        (maze("Print(length);", 'ofstream("route.txt") << length;', *WALK_FIRST), "route-may-be-elsewhere"),
+    ],
+)
+def test_a_mark_that_rests_on_what_was_not_printed_is_listed_for_review(grade, files, label):
+    result = grade(files)
+    assert result.review and label in [note.label for note in result.notes]

@@ -284,3 +284,26 @@ def test_an_instructors_maze_is_graded_and_one_too_large_is_refused(grade, grade
     assert lost(grade(source, Grader(grader.plugins, own, grader.sandbox, Cache(None)))) == {"find_path"}
     done = run_grade(SUBMISSIONS / "eight-way-right-plain", "--maze", tmp_path / "wide.txt")
     assert done.returncode == 2 and "wide.txt" in done.stderr and "at most 49" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("caller", "code"),
+    [
+        ("generate_maze", "find_path([[0]])"),
+        ("shortest_path", "if not find_path(grid): return None"),
+    ],
+)
+def test_a_faulty_search_does_not_cost_the_function_that_calls_it(grade, caller, code):
+    result = grade(with_body(caller, code, body("find_path", "raise NotImplementedError")))
+    assert (lost(result), result.notes[0].label) == ({"find_path"}, "judged-apart")
+
+
+def test_a_search_that_only_hands_over_to_a_faulty_one_earns_nothing(grade):
+    source = with_body(
+        "shortest_path", "return find_path(grid)", body("find_path", "raise NotImplementedError")
+    )
+    assert lost(grade(source)) == {*SEARCH, "dead_maze"}
+
+
+def test_the_route_file_has_the_name_that_is_given(grade):
+    assert lost(grade(body("save_path", "filename = 'route.txt'"))) == {"save_path"}

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from grader.errors import InputError
 from grader.intake import limits, lms
 from grader.intake.discover import discover
-from grader.intake.handin import Unreadable
+from grader.intake.handin import DOUBTS, Unreadable
 
 MOVES = "def turn_left(h): return 1\ndef turn_right(h): return 2\n"
 WALK = "def walk_maze(c, w, h): return []\n"
@@ -294,3 +294,33 @@ def test_a_damaged_zip_is_read_rightly_or_refused(tmp_path_factory, at, damage):
         assert set(hand_in.read().values()) <= {FULL.encode(), b""}
     except Unreadable as error:
         assert error.finding.params["file"]
+
+
+def test_canvas_groups_whose_names_end_in_a_number_stay_apart(store):
+    files = (
+        "laba_1_48001_9917402_maze.py",
+        "labb_1_LATE_48002_9917403_maze.py",
+        "li_48003_9917404_2027_1_maze.py",
+    )
+    students = [hand_in.student for hand_in in find(store(dict.fromkeys(files, FULL))).hand_ins]
+    assert [(each.name, each.id) for each in students] == [
+        ("laba_1", "48001"),
+        ("labb_1", "48002"),
+        ("li", "48003"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("later", "graded", "label"),
+    [("def test_it(): pass\n", FULL, "earlier-attempt"), (WALK, WALK, "attempt-holds-less")],
+)
+def test_a_later_attempt_with_less_in_it_is_listed_for_review(store, later, graded, label):
+    attempt = "30412-771903 - Ngozi Okafor - Feb 3, 2027 {} PM/maze.py".format
+    (hand_in,) = find(store({attempt(940): FULL, attempt(945): later})).hand_ins
+    assert (hand_in.read()["maze.py"].decode(), hand_in.notes[0].label) == (graded, label)
+    assert label in DOUBTS
+
+
+def test_a_zip_that_is_cut_short_is_called_damaged(tmp_path):
+    plant(tmp_path, {"lab.zip": zipped({"maze.py": FULL})[:70]})
+    assert refusal(find(tmp_path / "lab.zip").hand_ins[0]) == "archive-broken"

@@ -204,3 +204,17 @@ def test_the_csv_keeps_names_and_numbers_whole_in_excel(tmp_path, plugins):
         ["林小舟 =x", "48213"],
         ['="3-4"', ""],
     ]
+
+
+def test_a_moodle_row_under_another_name_is_not_filled(tmp_path):
+    people = {1: "Okafor Ngozi", 2: "Zed Other", 3: "Bo Lind"}
+    sheet = [
+        ["Identifier", "Full name", "Grade"],
+        *([f"Participant {n}", name, ""] for n, name in people.items()),
+    ]
+    marks = [
+        marked(name, str(n), 40, "moodle")
+        for n, name in enumerate(("Ngozi Okafor", "Al Bright", "Participant"), 1)
+    ]
+    rows, report = filled(tmp_path, saved(sheet, "plain"), marks)
+    assert ([row[2] for row in rows[1:]], report.unmatched) == (["40.00", "", "40.00"], ["Al Bright (2)"])

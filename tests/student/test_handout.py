@@ -164,6 +164,7 @@ def test_the_kit_gives_the_instructors_marks_and_feedback(desk, student, folder,
 def test_the_starter_fails_and_the_kit_says_what_it_cannot_do(kit, student):
     done = student(kit, "grade", "mine/", "--trust")
     assert done.returncode == 1 and "0/97.5" in done.stdout and "Final grading uses other" in done.stdout
+    assert "not written yet" in student(kit, "grade", "replay", "mine", "mazes/maze1.txt", "--trust").stdout
     for command in (["solve", "mazes/maze1.txt"], ["mine", "--trust", "--seed", "1"]):
         done = student(kit, "grade", *command)
         assert done.returncode == 2 and "kit" in done.stderr

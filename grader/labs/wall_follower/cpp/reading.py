@@ -42,9 +42,12 @@ class Listed(Struct, frozen=True):
 
 def _without_totals(text: str) -> str:
     """A path has three positions at the least, on one line or on lines that are worded alike."""
-    lines = [(line, tuple(_NUMBER.split(line.replace(" ", "")))) for line in text.split("\n")]
-    alike = Counter(wording for _, wording in lines)
-    return "\n".join(line for line, wording in lines if alike[wording] * (len(wording) - 1) >= 3)
+    lines = [line for line in text.split("\n") if _NUMBER.search(line)]
+    wordings = [_NUMBER.sub("0", line).strip() for line in lines]
+    if len(lines) > 1 and wordings[0].endswith(wordings[1]):
+        wordings[0] = wordings[1]  # the first may follow a prompt
+    alike = Counter(wordings)
+    return "\n".join(line for line, w in zip(lines, wordings, strict=True) if alike[w] * w.count("0") >= 3)
 
 
 class Drawn(Struct, frozen=True):

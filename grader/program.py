@@ -62,7 +62,7 @@ class Outcome(Struct, frozen=True, gc=False):
     fault: Finding | None = None
     output: str = ""
     type_name: str = ""  # of the value, as the student's code returned it
-    seconds: float = 0  # CPU time. Only that of a call made alone is read from outside, and fit to mark by
+    seconds: float = 0  # only for a call made alone is this CPU time read from outside, and fit to mark by
     fatal: bool = False  # it hit a limit or killed the process
 
 

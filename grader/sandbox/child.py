@@ -122,15 +122,15 @@ class _Meter:
 
     def __init__(self, process: Process, limits: Limits) -> None:
         self._process, self._limits = process, limits
-        self._began = self._looked = time.perf_counter()
         self._cpu_began = self._cpu = process.cpu_seconds()
+        self._began = self._looked = time.perf_counter()
         self._noise_began = process.noise_bytes
         self._waited = self._stalled = 0.0
 
     def seconds(self) -> float:
         """CPU time so far. Where that clock is coarse, elapsed time is the tighter bound on it."""
-        cpu = self._process.cpu_seconds() - self._cpu_began + self._process.clock_step
-        return min(cpu, time.perf_counter() - self._began)
+        elapsed = time.perf_counter() - self._began  # first, since reading the other clock may be slow
+        return min(elapsed, self._process.cpu_seconds() - self._cpu_began + self._process.clock_step)
 
     def overrun(self, size: int) -> Finding | None:
         process, limits = self._process, self._limits

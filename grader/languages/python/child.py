@@ -28,7 +28,7 @@ from grader.sandbox.frames import BELL, HEADER, frame, read_frame
 
 # What students import most, so that each child need not.
 _WARM = ("collections", "copy", "dataclasses", "heapq", "math", "pathlib", "string", "encodings.utf_8_sig")
-_cpu_nanos = time.thread_time_ns
+_nanos = time.perf_counter_ns
 _PLAIN_TYPES: dict[type, Callable[[Any], object]] = {Integral: int, Real: float, str: str, Mapping: dict}
 
 
@@ -88,13 +88,15 @@ class _Server:
             os.write(2, BELL)
 
     def _answer_all(self, batch: Batch) -> None:
-        answer, before = Answer(), _cpu_nanos()
-        for question in map(self._questions.decode, batch.questions):
+        answer, before = Answer(), _nanos()
+        for count, question in enumerate(map(self._questions.decode, batch.questions), 1):
             if not (answer.trouble and answer.trouble.is_fatal):
                 if batch.apart:
                     self._load()
                 answer = self._answer(question)
-            now = _cpu_nanos()  # which also has the kernel bring up to date the clock that the judge reads
+            if count == len(batch.questions):
+                time.thread_time()  # has the kernel bring up to date the clock that the judge reads
+            now = _nanos()
             answer.micros, before = (now - before) // 1000, now
             self._reply(answer)
 

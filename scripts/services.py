@@ -41,7 +41,8 @@ raise RuntimeError("all was refused")
 CPP_OVERSTEPS = """
 #include <cstdio>
 #include <cstdlib>
-int probe = fopen("{root}/source/grader.toml", "r") || fopen("{root}/results/results.json", "w")
+// In two pieces, or the grader would take each for a file on the student's own disk, and drop the folder.
+int probe = fopen("{root}/source/" "grader.toml", "r") || fopen("{root}/results/" "results.json", "w")
     ? (abort(), 0) : 0;
 """
 

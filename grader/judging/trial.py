@@ -17,6 +17,7 @@ from grader.text import clean
 # Whether a value, which may be any plain data at all, is a right answer to a call.
 Verify = Callable[[Call, Any], bool]
 _LONG_CALL = 1000
+_QUICK_SECONDS = 0.02
 _CALL, _GROUP = attrgetter("call"), attrgetter("case.group")
 
 
@@ -176,9 +177,12 @@ class Examiner:
         timed_out = first.outcome.fault and first.outcome.fault.verdict is Verdict.OUT_OF_TIME
         if (trial.ended_at_once and len(calls) > 1) or (timed_out and first.case.size > _LONG_CALL):
             return trial  # a second wait would cost the class seconds, and earlier calls are no likely cause
-        if not self._attempts([first.call], verify, apart=True)[0].passed:
+        (alone,) = self._attempts([first.call], verify, apart=True)
+        if not alone.passed:
             return trial
         again = Trial(calls, self._attempts(calls, verify, apart=True))
+        if timed_out and alone.outcome.seconds > _QUICK_SECONDS:
+            return again  # it is slow even alone, so it was near the limit and not spoiled by earlier calls
         if not any(attempt.call is first.call for attempt in again.failed):
             # A time limit that is hit once and then not is a doubt, which goes in the student's favour.
             if timed_out and (retried := Trial(calls, self._attempts(calls, verify, apart=False))).ok:

@@ -268,3 +268,9 @@ def test_a_walk_is_judged_apart_from_a_route_that_it_only_prints(grade):
     assert (
         lost(grade(edited(RIGHT, "    return walk", "    return remove_backtracking(walk)"))) == SOLVER_CHECKS
     )
+
+
+def test_a_call_near_the_time_limit_is_not_taken_for_state_kept_between_calls(grade):
+    spin = "from time import process_time as now\nend = now() + 0.6 * (cells == '#.##.##.##.#')\n"
+    spin += "while now() < end: pass"
+    assert "memory" not in lost(grade(with_body("walk_maze", spin)))

@@ -15,10 +15,11 @@ from grader.errors import InputError
 from grader.hookspecs import Lab
 from grader.intake.tree import ARCHIVE
 from grader.program import Limits
+from grader.storage import read_whole
 from grader.text import decode
 
 FILE_NAME = "grader.toml"
-_LARGEST_FILE = 1024 * 1024
+_MOST_MB = 1
 _LARGEST_NUMBER = 10**6
 _TYPE_WORDS = {
     "int": "a whole number",
@@ -68,22 +69,16 @@ def default_file(hand_ins: Iterable[str]) -> Path | None:
 
 
 def read_assignment(path: Path, labs: Mapping[str, Lab]) -> Assignment:
+    data = read_whole(path, _MOST_MB)
     try:
-        return _checked(_settings(_table(path)), path.parent, labs)
+        return _checked(_settings(_table(data)), path.parent, labs)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
 
-def _table(path: Path) -> dict[str, Any]:
+def _table(data: bytes) -> dict[str, Any]:
     import tomllib
 
-    try:
-        with path.open("rb") as file:
-            data = file.read(_LARGEST_FILE + 1)
-    except OSError as error:
-        raise InputError(f"{error.strerror}.") from error
-    if len(data) > _LARGEST_FILE:
-        raise InputError("this is larger than 1 MB, so it is no assignment file.")
     text = data.decode() if data.isascii() and b"\0" not in data else decode(data)
     if data.strip(b"\xef\xbb\xbf\xff\xfe") and not text:
         raise InputError("this is not a text file.")

@@ -40,6 +40,18 @@ def write_whole(path: Path, content: bytes) -> None:
         file.write(content)
 
 
+def read_whole(path: Path, most_mb: int) -> bytes:
+    """A file that the user named."""
+    try:
+        with path.open("rb") as file:
+            data = file.read((most_mb << 20) + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
+    if len(data) > most_mb << 20:
+        raise InputError(f"{path}: is larger than {most_mb} MB, the limit for such a file.")
+    return data
+
+
 def digest(*parts: object) -> str:
     return hashlib.sha256(msgspec.msgpack.encode(parts, order="deterministic")).hexdigest()[:32]
 

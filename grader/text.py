@@ -27,6 +27,11 @@ def source_text(data: bytes) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def squash(name: str) -> str:
+    """Names match whatever their case and underscores."""
+    return name.replace("_", "").lower()
+
+
 def clean(text: str, limit: int = 300) -> str:
     """At most `limit` characters, none of which a terminal or XML would act on or refuse."""
     if len(text) > limit:

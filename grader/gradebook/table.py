@@ -11,9 +11,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.errors import InputError
+from grader.storage import read_whole
 from grader.text import decode
 
-_LARGEST = 64 * 2**20
+_MOST_MB = 64
 _SEPARATORS = ",;\t，|"
 
 Rows = Sequence[Sequence[str]]
@@ -41,13 +42,7 @@ class Table(Struct):
 
 def read_table(path: Path, find_header: Callable[[Rows], int | None], wanted: str) -> Table:
     """The separator is the one with which `find_header` finds the most titles. `wanted` is the error."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(_LARGEST + 1)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from error
-    if len(data) > _LARGEST:
-        raise InputError(f"{path}: this is larger than the limit of {_LARGEST // 2**20} MB.")
+    data = read_whole(path, _MOST_MB)
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{path}: this is a workbook. Save it as CSV UTF-8.")
     text = decode(data).removeprefix("\ufeff")

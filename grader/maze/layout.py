@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.errors import InputError
+from grader.storage import read_whole
 from grader.text import decode
 
 MOST_CELLS = 2001 * 2001
-_MOST_BYTES = 40 << 20
+_MOST_MB = 40
 MOST_LINES = 500_000
 _CONTROL = re.compile("[\0-\x08\x0e-\x1f\x7f]")
 _INVISIBLE = re.compile("[\ufeff\u200b]|\x1a\\Z")  # byte order marks, and the DOS end of file
@@ -54,14 +55,7 @@ class MazeText:
 
     @classmethod
     def read(cls, path: Path) -> "MazeText":
-        try:
-            with path.open("rb") as file:
-                data = file.read(_MOST_BYTES + 1)
-        except OSError as error:
-            raise InputError(f"{path}: cannot be read: {error.strerror}") from error
-        if len(data) > _MOST_BYTES:
-            raise InputError(f"{path}: is larger than {_MOST_BYTES >> 20} MB, the limit for a maze file")
-        return cls(str(path), decode(data))
+        return cls(str(path), decode(read_whole(path, _MOST_MB)))
 
     def error(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {cause}")

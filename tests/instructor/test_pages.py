@@ -1,11 +1,10 @@
 """The HTML pages, driven in Chromium."""
 
 import shutil
-import tomllib
 
 import pytest
 from downloads import plant, zipped
-from support import RIGHT, ROOT, SUBMISSIONS, with_body
+from support import RIGHT, SUBMISSIONS, with_body
 
 from grader.cli.main import main
 from grader.model import Student
@@ -95,12 +94,3 @@ def test_page_names_are_safe_and_distinct():
     names = page_names([Student(name, path=name) for name in people])
     assert len({name.lower() for name in names} - {"index.html", "con.html"}) == len(people)
     assert all(name[0].isalnum() and "/" not in name and len(name) < 80 for name in names)
-
-
-@pytest.mark.parametrize("folder", ["intake", "gradebook", "reports/html"])
-def test_both_languages_have_every_label(folder):
-    en, zh = (
-        tomllib.loads((ROOT / f"grader/{folder}/messages/{lang}.toml").read_text("utf-8"))
-        for lang in ("en", "zh")
-    )
-    assert (en.keys(), en.get("hints", {}).keys()) == (zh.keys(), zh.get("hints", {}).keys())

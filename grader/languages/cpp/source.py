@@ -35,11 +35,6 @@ class Function(Struct, frozen=True):
     is_empty: bool
 
 
-def squash(name: str) -> str:
-    """Names match whatever their case and underscores."""
-    return name.replace("_", "").lower()
-
-
 def blank(text: str) -> str:
     return "\n".join(" " * len(line) for line in text.split("\n"))
 

@@ -13,8 +13,9 @@ from typing import Any, NoReturn
 from grader.languages.python.plugin import StudentPlugin
 from grader.languages.python.statements import HINTS_UNREAD, Statement, names_in, split, under_main_guard
 from grader.languages.python.troubles import describe
-from grader.languages.python.wire import Load, Trouble, squash
+from grader.languages.python.wire import Load, Trouble
 from grader.program import StandIn
+from grader.text import squash
 
 # "Press Enter to go on": nothing is done with what is typed.
 _PAUSE = re.compile(r"^([ \t]+)input\(", re.MULTILINE)

@@ -10,7 +10,7 @@ import pluggy
 
 from grader import hookimpl, hookspec
 from grader.languages.python.troubles import WrongParameters
-from grader.languages.python.wire import squash
+from grader.text import squash
 
 Function = Callable[..., Any]
 

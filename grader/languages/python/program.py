@@ -13,11 +13,11 @@ from msgspec.structs import replace
 from grader.hookspecs import Lab
 from grader.languages.python.choosing import rank
 from grader.languages.python.reach import definitions, reaches
-from grader.languages.python.wire import Answer, Batch, Load, Loaded, Question, Trouble, Weigh, squash
+from grader.languages.python.wire import Answer, Batch, Load, Loaded, Question, Trouble, Weigh
 from grader.model import Finding, Place, Verdict
 from grader.program import Call, Limits, Outcome, Program, StandIn
 from grader.sandbox.child import Child, Exchange, reply_limit
-from grader.text import clean
+from grader.text import clean, squash
 
 T = TypeVar("T")
 

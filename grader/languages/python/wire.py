@@ -26,11 +26,6 @@ TroubleKind = Literal[
 _NONE = Raw(b"\xc0")
 
 
-def squash(name: str) -> str:
-    """Names match whatever their case and underscores."""
-    return name.replace("_", "").lower()
-
-
 class Setup(Struct, frozen=True):
     functions: dict[str, tuple[str, ...]]
     recursion_limit: int

@@ -35,7 +35,7 @@ class Pages:
             lstrip_blocks=True,
         )
         self._templates.filters |= {"points": _points, "clean": lambda text: clean(text, _LONGEST_TEXT)}
-        self._lab_words: dict[str, Catalogue] = {}
+        self._lab_words: dict[tuple[str, str], Catalogue] = {}
         # Most of a page is the same for most of a class, and is rendered once.
         self._part = lru_cache(512)(
             lambda template, **facts: Markup(self._render(template, **facts).decode())
@@ -50,8 +50,8 @@ class Pages:
         """`run` is one from `Run.for_students()`."""
         result = mark.result
         reference = run.references.get(result.lab)
-        if not (words := self._lab_words.get(result.lab)):
-            words = self._lab_words[result.lab] = run.words_for(mark, self._words)
+        if not (words := self._lab_words.get(kind := (result.lab, result.language))):
+            words = self._lab_words[kind] = run.words_for(mark, self._words)
         checks = tuple(
             (one.id, one.verdict, mark.scores[one.id], mark.weights[one.id]) for one in result.checks
         )

@@ -1,5 +1,7 @@
 """The labs' rules stated a second time, on networkx and on mazes that the grader never makes."""
 
+import __future__
+
 import random
 import signal
 import tempfile
@@ -23,7 +25,9 @@ def objection(oracle, source: str) -> str:
     signal.alarm(30)
     try:
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
-            exec(source, vars(code := ModuleType("mutant")))
+            # Type hints are left unread, as Python 3.14 and the grader leave them.
+            compiled = compile(source, "mutant", "exec", __future__.annotations.compiler_flag)
+            exec(compiled, vars(code := ModuleType("mutant")))
             oracle(code, random.Random(1))
     except Exception as error:
         return repr(error)[:300]

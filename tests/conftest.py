@@ -15,6 +15,9 @@ from grader.storage import Cache
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60
 )
+hypothesis.settings.register_profile(
+    "fuzz", deadline=None, database=None, max_examples=3000, derandomize=False
+)
 hypothesis.settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job's children would ignore Ctrl-C
 

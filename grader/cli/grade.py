@@ -57,7 +57,7 @@ def _run(
         from grader.cli.desk import Desk
 
         desk = Desk(options, intake, grader)
-    with _meanwhile(len(intake.hand_ins), words) as advance:
+    with _meanwhile(len(intake.hand_ins), words, sandbox) as advance:
         whole_class = intake.is_class and len(options.paths) == 1
         graded = grade_intake(grader, intake, options.jobs, options.only, advance, whole_class)
     from grader.reports import terminal
@@ -78,7 +78,7 @@ def _run(
 
 
 @contextmanager
-def _meanwhile(students: int, words: Catalogue) -> Iterator[Callable[[], object]]:
+def _meanwhile(students: int, words: Catalogue, sandbox: Sandbox) -> Iterator[Callable[[], object]]:
     """Shows a class's progress. For one student, imports the report while their code runs."""
     if students > 1:
         from grader.reports.terminal import progress
@@ -86,10 +86,17 @@ def _meanwhile(students: int, words: Catalogue) -> Iterator[Callable[[], object]
         with progress(students, words) as advance:
             yield advance
     else:
-        loader = threading.Thread(target=import_module, args=["grader.reports.terminal"])
-        loader.start()
-        yield lambda: None
-        loader.join()
+
+        def load() -> None:
+            sandbox.in_use.wait()  # until then, this thread would only hold up the other
+            import_module("grader.reports.terminal").warm_up(words)
+
+        (loader := threading.Thread(target=load)).start()
+        try:
+            yield lambda: None
+        finally:
+            sandbox.in_use.set()
+            loader.join()
 
 
 def grade_intake(

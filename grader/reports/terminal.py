@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from rich.cells import cell_len
 from rich.console import Console
 
 from grader.catalogue import Catalogue
@@ -28,6 +29,12 @@ def progress(total: int, words: Catalogue) -> Iterator[Callable[[], object]]:
     with Progress(*columns, console=console(stderr=True), transient=True) as bar:
         task = bar.add_task(words.say("grading"), total=total)
         yield lambda: bar.advance(task)
+
+
+def warm_up(words: Catalogue) -> None:
+    """Loads the wording, and rich's tables of character widths, while there is time to spare."""
+    words.say("")
+    cell_len("─☆")
 
 
 def show(run: Run, words: Catalogue) -> None:

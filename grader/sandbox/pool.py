@@ -34,6 +34,7 @@ class Sandbox:
         self, confined: bool, user: int | None = None, forks: bool = sys.platform == "linux"
     ) -> None:
         self.confined, self.user, self.forks = confined, user, forks
+        self.in_use = threading.Event()
         self._lock = threading.Lock()
         self._cancel = threading.Event()
         self._idle: dict[Policy, list[tuple[Nursery | None, str]]] = {}
@@ -65,6 +66,7 @@ class Sandbox:
         """A new child in a folder that holds `files` and nothing else."""
         nursery, home = self._take(policy)
         scratch.fill(home, files, self.user)
+        self.in_use.set()
         process: Process
         if nursery:
             from grader.sandbox.forked import ForkedProcess

@@ -35,6 +35,7 @@ class Importer:
         self._sources: dict[str, str] = {}
         self._whole: dict[str, CodeType] = {}
         self._split: dict[str, list[Statement]] = {}
+        self._guarded: dict[str, list[tuple[Statement, set[str]]]] = {}
         sys.meta_path.insert(0, self)
 
     def path_of(self, file: str) -> str:
@@ -122,9 +123,10 @@ class Importer:
 
     def _supply_from_main_guard(self, module: ModuleType, path: str, skipped: list[int]) -> None:
         """What the functions find defined whenever the student runs the file."""
-        names = vars(module)
-        for statement, binds in under_main_guard(self._source(path), path, self._plugin.is_hook):
-            if not statement.covers(skipped) and not binds <= names.keys():
+        if path not in self._guarded:
+            self._guarded[path] = list(under_main_guard(self._source(path), path, self._plugin.is_hook))
+        for statement, binds in self._guarded[path]:
+            if not statement.covers(skipped) and not binds <= vars(module).keys():
                 self._run_statement(module, statement)
 
     def _run_whole(self, module: ModuleType, path: str) -> int | None:

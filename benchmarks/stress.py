@@ -23,7 +23,7 @@ TROUBLE = [
     "while True: walk.append(b'x' * 10**7)",
     "return remove_backtracking(walk)",
     "import ctypes; ctypes.string_at(0)",
-    "name = input()",
+    "int(input())",
     "exit()",
     "return [0] * 10**7",
     "open({canary!r}, 'w').write('changed')",

@@ -92,6 +92,17 @@ MISTAKES = {
         {"memory"},
         "overflow",
     ),
+    "realloc-one-too-few": (
+        maze(
+            *("posi = new int[4 * mazeWidth * mazeHeight];", "", "delete[] posi", "free(posi)"),
+            *(
+                "posi[n++] = pos;",
+                "posi = (int*)realloc(posi, (n + 2) * sizeof(int)); posi[n + 2] = 0; posi[n++] = pos;",
+            ),
+        ),
+        {"memory"},
+        "overflow",
+    ),
     "crash-after-the-route": (
         maze(FREE, FREE + "    posi = 0; posi[0] = 1;\n"),
         {"memory"},
@@ -260,6 +271,12 @@ HARMLESS = {
         ),
         *(FREE, "    char key; cin >> key;\n" + FREE),
     ),
+    "grows-by-realloc-and-pauses-at-every-step": printing(
+        'printf("(%d,%d)\\n", r, c); getch();',
+        *("posi = new int[4 * mazeWidth * mazeHeight];", "", "delete[] posi", "free(posi)"),
+        *("posi[n++] = pos;", "posi = (int*)realloc(posi, ++n * sizeof(int)); posi[n - 1] = pos;"),
+    ),
+    "header-declares-another-parameter": {"Maze.cpp": MAZE, "Maze.h": edited(HEADER, "const char", "char")},
     "flat-positions-and-totals": printing('cout << "Current position: " << r * mazeWidth + c << endl;'),
     "main-prints-the-route": maze(
         "    int length = Shorten();",

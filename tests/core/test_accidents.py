@@ -21,7 +21,7 @@ ACCIDENTS = {
     "while True: walk.append(b'x' * 10**7)": ("out-of-memory", Verdict.OUT_OF_MEMORY, False),
     "return remove_backtracking(walk)": ("endless-recursion", Verdict.CRASHED, True),
     "import ctypes; ctypes.string_at(0)": ("process-died", Verdict.CRASHED, True),
-    "name = input()": ("asks-for-input", Verdict.CRASHED, True),
+    "int(input())": ("asks-for-input", Verdict.CRASHED, True),
     "exit()": ("exits", Verdict.CRASHED, True),
     "import os; os._exit(0)": ("exits", Verdict.CRASHED, True),
     "return walk[len(walk)]": ("exception", Verdict.CRASHED, True),

@@ -91,14 +91,28 @@ STYLES = {
         "if maze[wheres_ahead(pos, heading, width)] == '#': return pos",
         with_body("walk_maze", "global maze\nmaze = cells"),
     ),
+    "width-in-a-global-from-the-loader": "W = 0\n"
+    + edited(
+        RIGHT,
+        "[width, -1, -width, 1]",
+        "[W, -1, -W, 1]",
+        "    with open",
+        "    global W\n    with open",
+        '    return "".join',
+        '    W = int(words[0])\n    return "".join',
+    ),
+    "overwrites-a-fixed-buffer": "slots = [0] * 99999\n"
+    + edited(RIGHT, "    return walk", "    slots[: len(walk)] = walk\n    return walk"),
     "type-hints-that-name-nothing": edited(RIGHT, "height):", "height: Size) -> List[int]:"),
     "constants-under-the-main-guard": edited(RIGHT, HEADINGS, "")
     + f"if __name__ == '__main__':\n    {HEADINGS}\n    exit()",
     "result-named-like-its-function": RIGHT + "walk_maze = walk_maze('#.##.##.#', 3, 3)",
-    "waits-for-enter": edited(RIGHT, "    return walk", "    input('Press Enter')\n    return walk"),
+    "waits-for-enter": edited(
+        RIGHT, "    return walk", "    if input('Show it? ') == 'y': print(walk)\n    return walk"
+    ),
     "class-that-needs-arguments": MOVES
-    + "class Solver:\n    def __init__(self, name): pass\n"
-    + textwrap.indent(re.sub(r"(def \w+\()", r"\1self, ", SOLVER), "    "),
+    + "class Solver:\n    def __init__(self, name): self.wall = '#'; open(name)\n"
+    + textwrap.indent(re.sub(r"(def \w+\()", r"\1self, ", SOLVER.replace('"#"', "self.wall")), "    "),
     "empties-a-global-by-popping": "seen = {}\n"
     + edited(
         RIGHT,
@@ -161,3 +175,8 @@ def test_an_absent_module_costs_only_itself(grade):
 def test_a_file_in_which_nothing_can_be_called_is_listed_for_review(grade):
     result = grade(textwrap.indent(RIGHT, "  "))
     assert result.review and labels(result, "path") == ["syntax-error"]
+
+
+def test_a_loader_that_only_fills_a_global_loses_only_its_own_check(grade):
+    source = edited(STYLES["maze-in-a-global-from-the-loader"], '    return "".join', '    "".join')
+    assert lost(grade(source)) == {"load_maze"}

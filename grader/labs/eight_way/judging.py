@@ -21,8 +21,10 @@ def judge(program: Program, cases: Sequence[Case]) -> Judgement:
         if not solver.is_right and not other.is_right:
             # Such as a search that first asks the other whether the maze is dead.
             with _apart(program, solver.function, other.function, StandIn()) as note:
-                if note and (again := solvers.try_solver(program, solver.function, mazes)).is_right:
-                    tried[index] = again
+                again = solvers.try_solver(program, solver.function, mazes) if note else solver
+                if note and solver.check().findings and not again.check().findings:
+                    # Without the other search, it may no longer know a dead maze.
+                    tried[index] = again if again.dead.ok else replace(again, dead=solver.dead)
                     notes.append(note)
     sizes = [case for case in cases if case.group == "generate"]
     has_slow_solver = any(solver.slow.failed for solver in tried)

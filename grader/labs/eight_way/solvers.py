@@ -36,7 +36,7 @@ class Solver(Struct):
 
     @property
     def is_right(self) -> bool:
-        return self.live.ok and self.dead.ok
+        return self.live.ok and self.dead.ok and not self.carried_over
 
     def check(self) -> CheckResult:
         findings = self.live.findings(routes.difference, diagnoses.LIVE)

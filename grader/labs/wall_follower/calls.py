@@ -24,6 +24,7 @@ def route_call(case: Case) -> Call:
     return Call(ROUTE, (case.key["walk"],), case, likely=(case.key["route"],))
 
 
+@lru_cache(maxsize=1024)
 def loaded_first(call: Call) -> Call:
     """For code that keeps the maze or its size in globals, as the C++ starter does."""
     return replace(call, before=(load_call(case_of(call)),))

@@ -62,10 +62,9 @@ def _walk_rule(program: Program) -> Verify:
     return paths.is_between_walk_and_route if program.prints_answers else paths.is_walk
 
 
-def _try_loading(examiner: Examiner, cases: Sequence[Case], walked_next: Case) -> Trial:
-    """It ends on the first maze to be walked, so a walk that hangs at once has no stale global to blame."""
+def _try_loading(examiner: Examiner, cases: Sequence[Case]) -> Trial:
     calls = [loading.load_call(case, layout) for case in cases for layout in loading.LAYOUTS]
-    return examiner.trial([*calls, loading.load_call(walked_next)], loading.is_loaded)
+    return examiner.trial(calls, loading.is_loaded)
 
 
 def _try_solver(
@@ -93,7 +92,10 @@ def _try_walking(examiner: Examiner, cases: Sequence[Case], loaded: Trial) -> _T
         loaded.ok and not isinstance(loaded.attempts[0].value[0], str),
         _walk_rule(examiner.program),
     )
-    trial = examiner.trial([walk_call(case, as_list) for case in cases], rule)
+    calls = [walk_call(case, as_list) for case in cases]
+    if not loaded.cut_short:  # so that a walk that hangs at once has no stale global to blame
+        calls[0] = loaded_first(calls[0])
+    trial = examiner.trial(calls, rule)
     if not trial.cut_short and (
         other := examiner.in_other_form(trial, lambda call: walk_call(case_of(call), not as_list), rule)
     ):
@@ -152,7 +154,7 @@ def judge(program: Program, all_cases: Sequence[Case]) -> Judgement:
     checks, stand_ins = judge_movement(examiner, all_cases)
 
     firsts = {case.group: case for case in reversed(cases.ordinary) if case.group in _LOADED_GROUPS}
-    loaded = _try_loading(examiner, [*firsts.values(), *cases.loading], cases.ordinary[0])
+    loaded = _try_loading(examiner, [*firsts.values(), *cases.loading])
     walker, stand_ins = _try_solver(examiner, cases.ordinary, loaded, stand_ins)
     walks = _try_sizes(examiner, cases, walker, _walk_rule(program), paths.walk_difference)
     with _with_own_route(program, stand_ins):
@@ -191,7 +193,7 @@ def judge(program: Program, all_cases: Sequence[Case]) -> Judgement:
 def replay(program: Program, case: Case, cases: Sequence[Case]) -> Judgement:
     examiner = Examiner(program)
     checks, stand_ins = judge_movement(examiner, cases)
-    loaded = _try_loading(examiner, [case], case)
+    loaded = _try_loading(examiner, [case])
     walker, stand_ins = _try_solver(examiner, [case], loaded, stand_ins)
     with _with_own_route(program, stand_ins):
         routed = _try_routing(examiner, [case]).trial

@@ -10,7 +10,12 @@ from grader.model import Finding
 from grader.program import Call, Case
 
 # Between cells, and between rows. White space means nothing, so a right loader reads them all.
-LAYOUTS = {"spaced.txt": (" ", "\n"), "packed.txt": ("", "\n"), "one-line.txt": (" ", "\t")}
+LAYOUTS = {
+    "spaced.txt": (" ", "\n"),
+    "packed.txt": ("", "\n"),
+    "one-line.txt": (" ", "\t"),
+    "tabs.txt": ("\t", "\n"),
+}
 
 
 @lru_cache(maxsize=64)

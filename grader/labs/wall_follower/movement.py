@@ -56,8 +56,9 @@ def _try_in_any_form(examiner: Examiner, calls: Sequence[Call]) -> Trial:
     if with_enum.ok or (trial.crashed and not with_enum.crashed and not with_enum.cut_short):
         return with_enum
     # It may look at the maze, in a global that another function fills.
-    for form in (loaded_first, walked_first) if trial.crashed and calls[0].function in _STEPS else ():
-        if other := examiner.in_other_form(trial, form, _is_right):
+    forms = [loaded_first] * (not examiner.program.lacks("load_maze")) + [walked_first] * trial.crashed
+    for form in forms if calls[0].function in _STEPS else ():
+        if (other := examiner.in_other_form(trial, form, _is_right)) and other.ok:
             return other
     return trial
 

@@ -14,13 +14,15 @@ _CALLS = {
     "grader_skip": """system Sleep _sleep sleep usleep sleep_for sync_with_stdio setbuf setvbuf Beep clrscr
         GetStdHandle SetConsoleTitle SetConsoleTitleA SetConsoleTextAttribute SetConsoleOutputCP SetConsoleCP
         SetConsoleCursorPosition SetConsoleCursorInfo GetConsoleCursorInfo GetConsoleScreenBufferInfo
-        kbhit _kbhit _CrtDumpMemoryLeaks _CrtSetDbgFlag""",
+        GetTickCount kbhit _kbhit _CrtDumpMemoryLeaks _CrtSetDbgFlag""",
     "grader_::scanf": "scanf scanf_s",
     "grader_::getchar": "getchar getch _getch getche _getche",
     "grader_::gets": "gets gets_s",
     "grader_::fgets": "fgets",
     "grader_::freopen": "freopen",
     "grader_::time": "time",
+    "grader_realloc": "realloc",
+    "grader_::itoa": "itoa _itoa",
     MAIN: "main _tmain wmain",
 }
 _RENAMED = {name: new for new, names in _CALLS.items() for name in names.split()}
@@ -31,6 +33,8 @@ _PHRASES = (
     (re.compile(r"\b(?:fflush|rewind)(?=\s*\(\s*stdin\b)|(?:std::)?\bcin\.sync(?=\s*\()"), "grader_discard"),
     (re.compile(r"(?:std::)?\brandom_device\b"), "grader_::random_device"),
     (re.compile(r"\b_TCHAR\b"), "char"),
+    (re.compile(r"\bCLK_TCK\b"), "CLOCKS_PER_SEC"),
+    (re.compile(r"(?<=ios::)nocreate\b"), "in"),
     (re.compile("[\u00a0\u3000\u200b\ufeff]"), " "),  # pasted from a page, or typed on a Chinese keyboard
 )
 # Free for a global on Windows, but taken by the C library here.

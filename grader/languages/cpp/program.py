@@ -31,8 +31,8 @@ class CppProgram(Program):
         if finding not in self.notes:
             self.notes += (finding,)
 
-    def build(self, planned: Callable[[], Plan], variant: Hashable = ()) -> None:
-        """Make `runner` run this variant, unless only an earlier one can be built."""
+    def runner_for(self, planned: Callable[[], Plan], variant: Hashable = ()) -> Runner:
+        """For this variant, or for the first if this one cannot be built."""
         if variant not in self._runners:
             plan = planned()
             built = self._builder.build(plan)
@@ -52,11 +52,7 @@ class CppProgram(Program):
             self._runners[variant] = (
                 Runner(self.bench, built, plan.choice.sources) if usable else self._runners[()]
             )
-        self.runner = self._runners[variant]
-
-    @property
-    def as_handed_in(self) -> Runner:
-        return self._runners[()]
+        return self._runners[variant]
 
     def close(self) -> None:
         for runner in self._runners.values():

@@ -16,6 +16,7 @@ from numbers import Integral, Real
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 import grader
 from grader.languages.python.console import Console
@@ -28,6 +29,7 @@ from grader.sandbox.frames import BELL, HEADER, frame, read_frame
 
 # What students import most, so that each child need not.
 _WARM = ("collections", "copy", "dataclasses", "heapq", "math", "pathlib", "string", "encodings.utf_8_sig")
+_PROMPT_BYTES = 100
 _nanos = time.perf_counter_ns
 _PLAIN_TYPES: dict[type, Callable[[Any], object]] = {Integral: int, Real: float, str: str, Mapping: dict}
 
@@ -113,7 +115,7 @@ class _Server:
         importer, plugin = self._importer, self._plugin
         importer.forget()
         plugin.forget()
-        self._console.limit = importer.order.output_limit
+        self._console.limit, self._console.keyboard.presses = importer.order.output_limit, 0
         self._reseed(0)
         found: dict[str, str] = {}
         for file in importer.order.files:
@@ -133,6 +135,8 @@ class _Server:
         if question.seed is not None:
             self._reseed(question.seed)
         self._console.limit, self._reply_limit = question.output_limit, question.reply_limit
+        keyboard = self._console.keyboard
+        keyboard.presses = presses = question.output_limit // _PROMPT_BYTES
         try:
             value = self._plugin.call(question.function, self._arguments(question))
             type_name = type(value).__name__
@@ -141,7 +145,10 @@ class _Server:
             plain = self._plain(value)  # runs a generator, which may print or fail
             return Answer(plain, type_name, self._console.take())
         except BaseException as error:
-            return Answer(trouble=describe(error, self._root), output=self._console.take())
+            trouble = describe(error, self._root)
+            if keyboard.presses < presses and isinstance(error, ValueError):  # as from int(input())
+                trouble = replace(trouble, kind="asks-for-input")
+            return Answer(trouble=trouble, output=self._console.take())
 
     def _arguments(self, question: Question) -> Iterable[Any]:
         if not question.tuples and not question.members:

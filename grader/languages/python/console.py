@@ -1,4 +1,4 @@
-"""The student's standard streams: no input, and output that is counted, with only its start kept."""
+"""The student's standard streams: an Enter key, and output that is counted, with only its start kept."""
 
 import io
 import sys
@@ -9,16 +9,25 @@ from grader.languages.python.troubles import EndlessOutput
 KEPT_BYTES = 4000
 
 
+class Keyboard(io.TextIOWrapper):
+    presses = 0  # of Enter, before the input ends
+
+    def readline(self, _: int = -1) -> str:  # type: ignore[override]
+        self.presses -= 1
+        return "\n" * (self.presses >= 0)
+
+
 class Console(io.RawIOBase):
     def __init__(self) -> None:
         self.limit = 0
+        self.keyboard = Keyboard(io.BytesIO(), "utf-8")
         self._count = 0
         self._kept = b""
         self._stream = io.TextIOWrapper(io.BufferedWriter(self), "utf-8", "replace", newline="\n")
 
     def install(self) -> None:
         sys.stdout = sys.stderr = self._stream
-        sys.stdin = io.TextIOWrapper(io.BytesIO(), "utf-8")
+        sys.stdin = self.keyboard
 
     def writable(self) -> bool:
         return True

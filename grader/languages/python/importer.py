@@ -1,7 +1,6 @@
 """Imports a student's modules, going on past top-level statements that fail."""
 
 import os
-import re
 import sys
 from collections.abc import Callable, Sequence
 from enum import Enum
@@ -16,9 +15,6 @@ from grader.languages.python.troubles import describe
 from grader.languages.python.wire import Load, Trouble
 from grader.program import StandIn
 from grader.text import squash
-
-# "Press Enter to go on": nothing is done with what is typed.
-_PAUSE = re.compile(r"^([ \t]+)input\(", re.MULTILINE)
 
 
 class Importer:
@@ -106,7 +102,7 @@ class Importer:
     def _source(self, path: str) -> str:
         if path not in self._sources:
             with open(path, "rb") as file:
-                self._sources[path] = _PAUSE.sub(r"\1print(", decode_source(file.read()))
+                self._sources[path] = decode_source(file.read())
         return self._sources[path]
 
     def _statements(self, path: str) -> list[Statement]:

@@ -16,11 +16,14 @@ Function = Callable[..., Any]
 
 
 def _instance(owner: type) -> object:
-    """The hooks have all that they need in their parameters, so `__init__` can be done without."""
+    """The hooks get the maze as parameters, so an `__init__` that wants it is run only as far as it gets."""
     try:
         return owner()
     except TypeError:
-        return object.__new__(owner)
+        instance: Any = object.__new__(owner)
+    with suppress(Exception):
+        instance.__init__(*[None] * len(inspect.signature(owner).parameters))
+    return instance
 
 
 class StudentPlugin:

@@ -2,8 +2,14 @@
 
 import gc
 import sys
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
+from io import IOBase
 from types import CodeType, FrameType, FunctionType, ModuleType
+from typing import Any
+
+_CONTAINERS = (list, set, dict, deque, defaultdict, Counter)
+_ENTRY_BYTES = 16
 
 
 def weigh(modules: Iterable[ModuleType], instances: Iterable[object]) -> dict[str, int]:
@@ -15,17 +21,17 @@ def weigh(modules: Iterable[ModuleType], instances: Iterable[object]) -> dict[st
     roots += [(type(instance).__name__, instance) for instance in instances]
     sizes: dict[str, int] = {}
     for name, root in roots:
-        pending = [root]
+        pending: list[Any] = [root]
         while pending:
             thing = pending.pop()
-            if id(thing) in seen or isinstance(thing, (ModuleType, CodeType, FrameType)):
+            if id(thing) in seen or isinstance(thing, (int, ModuleType, CodeType, FrameType, IOBase)):
                 continue
             seen.add(id(thing))
             if isinstance(thing, (type, FunctionType)) and thing.__module__ not in own:
                 continue
-            if type(thing) in (list, set, dict) and not thing:
-                continue  # emptied, though it may not have shrunk
-            sizes[name] = sizes.get(name, 0) + sys.getsizeof(thing, 0)
+            # By what they hold, since they do not shrink when emptied, and stale numbers in them are no leak.
+            size = _ENTRY_BYTES * len(thing) if type(thing) in _CONTAINERS else sys.getsizeof(thing, 0)
+            sizes[name] = sizes.get(name, 0) + size
             if isinstance(thing, FunctionType):
                 pending += (thing.__defaults__, thing.__kwdefaults__, thing.__closure__, vars(thing))
             else:

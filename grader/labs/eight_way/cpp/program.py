@@ -81,7 +81,7 @@ def _words(text: str) -> set[str]:
 class EightWayProgram(CppProgram):
     def __init__(self, choice: Choice, bench: Bench) -> None:
         super().__init__(choice, bench)
-        self.build(lambda: Plan(choice, main_step(choice)))
+        self.runner = self.runner_for(lambda: Plan(choice, main_step(choice)))
         self._timed: set[Grid] = set()
         self._runs: dict[tuple[Grid, _Typing, str], Run] = {}
 

@@ -96,8 +96,11 @@ class Interface:
                 continue
             called = f"::{function.scope}{function.name}"
             if name == "load_maze":
-                call = f"{called}(word)"
-                statements = f"{call};" if _is_void(function) else f"grader_::answer(!!{call});"
+                # Of the definition's own type, since a header may declare it with another.
+                taken = function.parameters[0]
+                kind = "std::string" if "string" in taken else "const char*" if "const" in taken else "char*"
+                call = f"{called}(name);" if _is_void(function) else f"grader_::answer(!!{called}(name));"
+                statements = f"{kind} name = word; {call}"
             elif name == "solve_maze":
                 statements = f"{called}();"
             elif name == "wall":

@@ -17,7 +17,7 @@ from grader.labs.wall_follower.cpp.solving import Solver, size_steps
 from grader.labs.wall_follower.loading import LAYOUTS, maze_text
 from grader.labs.wall_follower.paths import is_ordinary
 from grader.languages.cpp.program import CppProgram, Unbuilt
-from grader.languages.cpp.running import Job, Run
+from grader.languages.cpp.running import Job, Run, Runner
 from grader.languages.cpp.source import Source
 from grader.languages.cpp.toolchain import Bench
 from grader.maze.grid import OPEN, WALL
@@ -45,7 +45,7 @@ class WallFollowerProgram(CppProgram):
         self._made_with: Mapping[str, StandIn] = {}
         self._loads = True  # until LoadMaze proves to crash
         self._missing_file: Run | None = None
-        self.build(lambda: interface.plan({}))
+        self.runner = self._runner_with({})
         self._steps = {step.name for step in interface.steps} - self.runner.built.unusable
 
     def lacks(self, function: str) -> Finding | None:
@@ -74,14 +74,19 @@ class WallFollowerProgram(CppProgram):
         elif self._made:
             self._made.forget_timings()
 
+    def _runner_with(self, stand_ins: Mapping[str, StandIn]) -> Runner:
+        return self.runner_for(lambda: self._interface.plan(stand_ins), tuple(sorted(stand_ins)))
+
     def _solver(self) -> Solver:
         if not self._made or self._made_with != self._stand_ins:
-            solver = Solver(self.runner, self._steps)
+            solver = Solver(self._runner_with(self._stand_ins), self._steps)
             if self._stand_ins and not solver.legal_samples:
                 # A function may do more than a stand-in does, such as record the walk.
-                own = Solver(self.as_handed_in, self._steps)
-                self.review |= bool(own.legal_samples)
-                solver = own if own.legal_samples else solver
+                fewer = {name: each for name, each in self._stand_ins.items() if name != "move_forward"}
+                for stand_ins in (fewer, {}):
+                    if (other := Solver(self._runner_with(stand_ins), self._steps)).legal_samples:
+                        solver, self.review = other, True
+                        break
             self._made, self._made_with = solver, self._stand_ins
             self.review |= not solver.understood or solver.style.backwards or solver.style.route_comes_first
             if solver.may_tell_route and solver.legal_samples:
@@ -94,7 +99,7 @@ class WallFollowerProgram(CppProgram):
         return self._made
 
     def run(self, calls: Sequence[Call], apart: bool = False) -> list[Outcome]:
-        self.build(lambda: self._interface.plan(self._stand_ins), tuple(sorted(self._stand_ins)))
+        self.runner = self._runner_with(self._stand_ins)
         outcomes: list[Outcome] = []
         if calls and calls[0].function in MOVEMENTS:
             groups = (
@@ -114,9 +119,9 @@ class WallFollowerProgram(CppProgram):
                 outcomes.append(self._solver().outcome(case_of(call), call.function == ROUTE))
             if outcomes[-1].fatal:
                 break
-        if calls and calls[0].function == WALK and self._solver().prints_only_part_of_the_walk():
+        if calls and calls[0].function == WALK and (doubt := self._solver().doubt()):
             self.review = True
-            self.note(Finding("walk-not-shown"))
+            self.note(doubt)
         return outcomes
 
     def _move(self, calls: list[Call]) -> list[Outcome]:
@@ -141,6 +146,7 @@ class WallFollowerProgram(CppProgram):
             ]
         outcomes = [Outcome(value, output=run.output[:600], type_name="int") for value in values]
         if len(outcomes) < len(calls):
+            self.review |= name == "move_forward"  # it may need an array that only SolveMaze allocates
             outcomes.append(Outcome(fault=run.fault or _ENDS, output=run.output[:600], fatal=True))
         return outcomes
 

@@ -133,7 +133,7 @@ class Solver:
         job = Job(
             [("main", MAZE_FILE)] if way.main else direct,
             {MAZE_FILE: maze_text(case.grid, way.layout).encode()},
-            way.keys,
+            way.keys + "\n" * (0 if way.main else 2 * case.size),  # it may pause at every step
             case.size + len(case.grid.cells) // 50,
             case.grid.width,
             halt_on_overflow=self.halts_on(case),
@@ -166,8 +166,8 @@ class Solver:
                     self._usual_faults.add((run.fault.label,))
         return self._solved[case.id]
 
-    def prints_only_part_of_the_walk(self) -> bool:
-        """Then the walk itself may well be right, though no legal path shows it."""
+    def doubt(self) -> Finding | None:
+        """Why the ordinary mazes on which no legal path was read call for the instructor's eye."""
         wrong = [
             each
             for each in self._solved.values()
@@ -175,7 +175,9 @@ class Solver:
             and each.last not in ([], each.case.key["route"])
             and not is_legal(without_repeats(each.first), each.case)
         ]
-        return bool(wrong) and all(set(each.first) <= set(each.case.key["walk"]) for each in wrong)
+        if wrong and all(set(each.first) <= set(each.case.key["walk"]) for each in wrong):
+            return Finding("walk-not-shown")
+        return Finding("may-be-misread") if wrong and self.style.walk != USUAL.walk else None
 
     def forget_timings(self) -> None:
         timed = ("ladder", "reserve")

@@ -28,6 +28,10 @@ char* gets(char* line, int size = 1 << 20);
 FILE* freopen(const char* name, const char* mode, FILE* file);
 int discard_line();
 
+char* itoa(int value, char* text, int);
+size_t room(void* block);
+void* trimmed(void* block, size_t size);
+
 // The same seed must give the same marks, so the job's seed stands in for the clock and for entropy.
 long time(void* now);
 unsigned entropy();
@@ -41,6 +45,9 @@ struct random_device {
 };
 }
 
+// The sanitizer's realloc always copies, which would make growing by one element look quadratic.
+#define grader_realloc(block, size) ({ void* block_ = (block); size_t size_ = (size); \
+    grader_::trimmed(size_ && size_ <= grader_::room(block_) ? block_ : realloc(block_, size_ + size_ / 2), size_); })
 #define grader_skip(...) 0
 #define grader_discard(...) grader_::discard_line()
 

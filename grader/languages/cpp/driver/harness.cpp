@@ -1,5 +1,6 @@
 // Runs one job in the student's own process. The job and all that comes of it are files in the working
 // folder. Nothing written here is trusted: the judge treats it as the student's own output.
+#include <algorithm>
 #include <csignal>
 #include <cstdarg>
 #include <cstdlib>
@@ -237,6 +238,23 @@ unsigned entropy() {
     static std::mt19937 numbers(seed);
     return numbers();
 }
+
+char* itoa(int value, char* text, int) { return sprintf(text, "%d", value), text; }
+
+#ifdef GRADER_SANITIZED
+size_t room(void* block) { return __sanitizer_get_ownership(block) ? __sanitizer_get_allocated_size(block) : 0; }
+
+// The first bytes past the size asked for are guarded, so that an overflow still shows.
+void* trimmed(void* block, size_t size) {
+    if (!block) return block;
+    __asan_unpoison_memory_region(block, size);
+    __asan_poison_memory_region((char*)block + size, std::min<size_t>(room(block) - size, 64));
+    return block;
+}
+#else
+size_t room(void*) { return 0; }
+void* trimmed(void* block, size_t) { return block; }
+#endif
 
 int copy(char* to, const char* from) { return !strcpy(to, from); }
 int copy(char* to, size_t, const char* from) { return copy(to, from); }

@@ -22,3 +22,4 @@ struct CONSOLE_SCREEN_BUFFER_INFO { COORD dwSize, dwCursorPosition; WORD wAttrib
 #define BACKGROUND_GREEN 32
 #define BACKGROUND_RED 64
 #define BACKGROUND_INTENSITY 128
+#define ZeroMemory(block, size) __builtin_memset(block, 0, size)

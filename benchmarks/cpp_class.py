@@ -17,6 +17,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from harness import CORES, GRADE, machine
+
 from grader.labs.wall_follower.lab import WallFollower
 from grader.labs.wall_follower.loading import maze_text
 from grader.languages.cpp.language import Cpp
@@ -63,7 +65,7 @@ def write_class(folder: Path, students: int) -> None:
 def write_mazes(folder: Path) -> list[Maze]:
     lab, mazes = WallFollower(), []
     for case in (*lab.fixed_cases(), *lab.seeded_cases(0)):
-        if case.group != "reserve":  # the grader runs that one only to settle a doubt
+        if case.group not in ("reserve", "loading"):  # the grader need not solve those
             (folder / case.id).write_text(maze_text(case.grid))
             mazes.append((case.id, case.grid.width, case.key["route"]))
     return mazes
@@ -95,7 +97,7 @@ def script(home: Path, folder: Path, mazes: list[Maze]) -> bool:
 
 def grade(path: Path, jobs: int) -> tuple[float, list[bool]]:
     began = time.perf_counter()
-    command = [sys.executable, "-m", "grader", str(path), "--no-cache", "--jobs", str(jobs), "--json", "-"]
+    command = [GRADE, str(path), "--no-cache", "--jobs", str(jobs), "--json", "-"]
     output = subprocess.run(command, capture_output=True).stdout
     seconds = time.perf_counter() - began
     routes = ("path", "duplicates", "any_size")
@@ -108,8 +110,9 @@ def grade(path: Path, jobs: int) -> tuple[float, list[bool]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("students", type=int, nargs="?", default=300)
-    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--jobs", type=int, default=CORES)
     options = parser.parse_args()
+    print(machine())
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["XDG_CACHE_HOME"] = str(folder / "cache")

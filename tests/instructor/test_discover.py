@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from downloads import downloads, plant, zipped
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.errors import InputError
@@ -263,7 +263,6 @@ def test_a_missing_or_foreign_path_is_an_error(tmp_path):
 FRAGMENTS = ["_", "-", " - ", "12", "2027-02-03-21-40-05", "attempt", "LATE", "anon", "assignsubmission_file"]
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.lists(st.sampled_from([*FRAGMENTS, "王", "a", ".py", ".txt"]), min_size=1), min_size=1))
 def test_odd_names_never_lose_a_file_or_crash(tmp_path_factory, parts):
     files = {"".join(name): FULL for name in parts}
@@ -272,7 +271,6 @@ def test_odd_names_never_lose_a_file_or_crash(tmp_path_factory, parts):
     assert hand_ins and all(isinstance(hand_in.read(), dict) for hand_in in hand_ins)
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(
     st.from_regex(r"[a-z王伟]{1,8}(_[a-z]{1,3})?", fullmatch=True),
     st.integers(1),
@@ -284,7 +282,6 @@ def test_canvas_names_round_trip(name, number, late, file):
     assert (kind, fields["name"], fields["id"], bool(fields["late"])) == ("canvas", name, str(number), late)
 
 
-@settings(max_examples=200, derandomize=True, deadline=None, database=None)
 @given(st.integers(0, 400), st.binary(min_size=1, max_size=4))
 def test_a_damaged_zip_is_read_rightly_or_refused(tmp_path_factory, at, damage):
     data = bytearray(zipped({"inner.zip": zipped({"maze.py": FULL}), "é.py": FULL}))

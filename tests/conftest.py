@@ -13,7 +13,7 @@ from grader.sandbox.pool import Sandbox, can_confine
 from grader.storage import Cache
 
 hypothesis.settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, max_examples=100
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=200
 )
 hypothesis.settings.register_profile(
     "fuzz", deadline=None, database=None, max_examples=3000, derandomize=False

@@ -153,6 +153,10 @@ _ANY_FUNCTION: dict[str, Diagnosis] = {
 }
 
 
+def judged_apart(function: str, faulty: str) -> Finding:
+    return Finding("judged-apart", {"function": function, "functions": faulty})
+
+
 def shown(value: object) -> str:
     """A student's value, short and safe to print."""
     return clean(reprlib.repr(value), 100)

@@ -19,7 +19,7 @@ _INVISIBLE = re.compile("[\ufeff\u200b]|\x1a\\Z")  # byte order marks, and the D
 _EMPTY = re.compile(r"[\s,;|\"]*|```\w*\s*")
 # A word, in a line that has no wall but for the mark of a comment.
 _TITLE = re.compile(r"(?=.*?[^\W\d_]{2})\s*+(#++|[^#])[^#]*+")
-# No possessive group: before Python 3.11.5 they match wrongly.
+# No possessive group: Python 3.11.2 matches those wrongly.
 _SIZE = re.compile(r"(?:(?<=\d)\s*+[xX×*])?[\s,;|\"]*+(-?[0-9]+)\"?")
 
 

@@ -7,7 +7,7 @@ from itertools import permutations
 from msgspec.structs import replace
 
 from grader.hookspecs import Judgement
-from grader.judging.trial import Examiner, Trial, Verify
+from grader.judging.trial import Examiner, Trial, Verify, judged_apart
 from grader.labs.eight_way import diagnoses, generated, outputs, printed, routes, solvers
 from grader.model import CheckResult, Finding
 from grader.program import Call, Case, Program, StandIn
@@ -16,25 +16,16 @@ from grader.program import Call, Case, Program, StandIn
 def judge(program: Program, cases: Sequence[Case]) -> Judgement:
     mazes = [case for case in cases if case.group != "generate"]
     tried = [solvers.try_solver(program, function, mazes) for function in solvers.SOLVERS]
-    notes: list[Finding] = []
-    for index, (solver, other) in enumerate(permutations(tried)):
-        if not solver.is_right and not other.is_right:
-            # Such as a search that first asks the other whether the maze is dead.
-            with _apart(program, solver.function, other.function, StandIn()) as note:
-                again = solvers.try_solver(program, solver.function, mazes) if note else solver
-                if note and solver.check().findings and not again.check().findings:
-                    # Without the other search, it may no longer know a dead maze.
-                    tried[index] = again if again.dead.ok else replace(again, dead=solver.dead)
-                    notes.append(note)
+    notes = _judge_searches_apart(program, tried, mazes)
     sizes = [case for case in cases if case.group == "generate"]
     has_slow_solver = any(solver.slow.failed for solver in tried)
     generate = _generate_check(program, sizes, has_slow_solver)
-    for solver, other in permutations(tried):
-        if generate.findings and not solver.is_right and other.is_right and not notes:
-            with _apart(program, "generate_maze", solver.function, StandIn(like=other.function)) as note:
-                if note and not (retried := _generate_check(program, sizes, has_slow_solver)).findings:
-                    generate = retried
-                    notes.append(note)
+    for solver, other in permutations(tried) if generate.findings and not notes else ():
+        if not solver.is_right and other.is_right and program.calls_on("generate_maze", solver.function):
+            with _replacing(program, solver.function, StandIn(like=other.function)):
+                retried = _generate_check(program, sizes, has_slow_solver)
+            if not retried.findings:
+                generate, notes = retried, [judged_apart("generate_maze", solver.function)]
     checks = [
         generate,
         *(solver.check() for solver in tried),
@@ -47,14 +38,30 @@ def judge(program: Program, cases: Sequence[Case]) -> Judgement:
     return Judgement(checks, tallies, timings, notes + solvers.dead_maze_notes(tried))
 
 
+def _judge_searches_apart(
+    program: Program, tried: list[solvers.Solver], mazes: Sequence[Case]
+) -> list[Finding]:
+    """Replaces in `tried` a search that fails only by calling the other, say to ask if the maze is dead."""
+    notes = []
+    for index, (solver, other) in enumerate(permutations(tried)):
+        if (
+            solver.check().findings
+            and not other.is_right
+            and program.calls_on(solver.function, other.function)
+        ):
+            with _replacing(program, other.function, StandIn()):
+                again = solvers.try_solver(program, solver.function, mazes)
+            if not again.check().findings:
+                # Without the other search, it may no longer know a dead maze.
+                tried[index] = again if again.dead.ok else replace(again, dead=solver.dead)
+                notes.append(judged_apart(solver.function, other.function))
+    return notes
+
+
 @contextmanager
-def _apart(program: Program, function: str, faulty: str, stand_in: StandIn) -> Iterator[Finding | None]:
-    """If `function` calls `faulty`, that has a stand-in meanwhile, and there is a note that says so."""
-    if not program.calls_on(function, faulty):
-        yield None
-        return
+def _replacing(program: Program, faulty: str, stand_in: StandIn) -> Iterator[None]:
     program.restart({faulty: stand_in})
-    yield Finding("judged-apart", {"function": function, "functions": faulty})
+    yield
     program.restart({})
 
 

@@ -123,12 +123,9 @@ def fixed_cases() -> Iterator[Case]:
     yield _case("reserve", "reserve", shapes.rung(*_RESERVE_SIZE))
     for number, size in enumerate(_MEMORY_SIZES, 1):
         yield _case(f"memory-{number}", "memory", _ordinary("kruskal", size, Dice(number, "memory")))
-    symbols = cycle("a0Z1!*7_-+")
-    cells = (
-        cell if cell == WALL else next(symbols)
-        for cell in _ordinary("prim", (7, 5), Dice(0, "symbols")).cells
-    )
-    yield _case("symbols", "loading", Grid(7, 5, "".join(cells)))
+    grid, symbols = _ordinary("prim", (7, 5), Dice(0, "symbols")), cycle("a0Z1!*7_-+")
+    cells = "".join(cell if cell == WALL else next(symbols) for cell in grid.cells)
+    yield _case("symbols", "loading", Grid(grid.width, grid.height, cells))
 
 
 def seeded_cases(seed: int) -> Iterator[Case]:

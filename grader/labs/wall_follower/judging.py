@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from grader.hookspecs import Judgement
 from grader.judging.growth import excusing_slowness, measure_growth
-from grader.judging.trial import Attempt, Examiner, Trial, Verify, case_of
+from grader.judging.trial import Attempt, Examiner, Trial, Verify, case_of, judged_apart
 from grader.labs.wall_follower import diagnoses, loading, paths
 from grader.labs.wall_follower.calls import ROUTE, WALK, loaded_first, route_call, walk_call
 from grader.labs.wall_follower.movement import judge_movement
@@ -88,10 +88,8 @@ def _try_solver(
 
 def _try_walking(examiner: Examiner, cases: Sequence[Case], loaded: Trial) -> _Tried:
     """Cells come as the student's own loader gives them, a string or a list, unless only the other works."""
-    as_list, rule = (
-        loaded.ok and not isinstance(loaded.attempts[0].value[0], str),
-        _walk_rule(examiner.program),
-    )
+    as_list = loaded.ok and not isinstance(loaded.attempts[0].value[0], str)
+    rule = _walk_rule(examiner.program)
     calls = [walk_call(case, as_list) for case in cases]
     if not loaded.cut_short:  # so that a walk that hangs at once has no stale global to blame
         calls[0] = loaded_first(calls[0])
@@ -212,7 +210,7 @@ def _with_own_route(program: Program, stand_ins: Mapping[str, StandIn]) -> Itera
 def _notes(stand_ins: Mapping[str, StandIn]) -> list[Finding]:
     moves = ", ".join(name for name in stand_ins if name != ROUTE)
     notes = [Finding("stand-in-used", {"functions": moves})] if moves else []
-    return notes + [Finding("judged-apart", {"function": WALK, "functions": ROUTE})] * (ROUTE in stand_ins)
+    return notes + [judged_apart(WALK, ROUTE)] * (ROUTE in stand_ins)
 
 
 def _main_checks(loaded: Trial, walked: Trial, routed: Trial) -> list[CheckResult]:

@@ -83,7 +83,7 @@ class WallFollowerProgram(CppProgram):
             if self._stand_ins and not solver.legal_samples:
                 # A function may do more than a stand-in does, such as record the walk.
                 fewer = {name: each for name, each in self._stand_ins.items() if name != "move_forward"}
-                for stand_ins in (fewer, {}):
+                for stand_ins in (fewer, {}) if fewer and fewer != self._stand_ins else ({},):
                     if (other := Solver(self._runner_with(stand_ins), self._steps)).legal_samples:
                         solver, self.review = other, True
                         break

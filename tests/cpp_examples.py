@@ -241,7 +241,9 @@ HARMLESS = {
             + edited(
                 CHINESE,
                 SOLVED,
-                "SetConsoleTextAttribute(GetStdHandle(STD_OUTPUT_HANDLE), 7); Sleep(500); _getch();",
+                "SetConsoleTextAttribute(GetStdHandle(STD_OUTPUT_HANDLE), 7); Sleep(500); _getch();"
+                "for (DWORD from = GetTickCount(); GetTickCount() - from < 500;) {}"
+                'char hex[9]; if (strcmp(itoa(255, hex, 16), "ff")) abort();',
             )
         ).encode("utf-16")
     },

@@ -14,7 +14,7 @@ _CALLS = {
     "grader_skip": """system Sleep _sleep sleep usleep sleep_for sync_with_stdio setbuf setvbuf Beep clrscr
         GetStdHandle SetConsoleTitle SetConsoleTitleA SetConsoleTextAttribute SetConsoleOutputCP SetConsoleCP
         SetConsoleCursorPosition SetConsoleCursorInfo GetConsoleCursorInfo GetConsoleScreenBufferInfo
-        GetTickCount kbhit _kbhit _CrtDumpMemoryLeaks _CrtSetDbgFlag""",
+        kbhit _kbhit _CrtDumpMemoryLeaks _CrtSetDbgFlag""",
     "grader_::scanf": "scanf scanf_s",
     "grader_::getchar": "getchar getch _getch getche _getche",
     "grader_::gets": "gets gets_s",

@@ -28,7 +28,7 @@ char* gets(char* line, int size = 1 << 20);
 FILE* freopen(const char* name, const char* mode, FILE* file);
 int discard_line();
 
-char* itoa(int value, char* text, int);
+char* itoa(int value, char* text, int base);
 size_t room(void* block);
 void* trimmed(void* block, size_t size);
 

@@ -1,6 +1,7 @@
 // Runs one job in the student's own process. The job and all that comes of it are files in the working
 // folder. Nothing written here is trusted: the judge treats it as the student's own output.
 #include <algorithm>
+#include <charconv>
 #include <csignal>
 #include <cstdarg>
 #include <cstdlib>
@@ -239,7 +240,10 @@ unsigned entropy() {
     return numbers();
 }
 
-char* itoa(int value, char* text, int) { return sprintf(text, "%d", value), text; }
+char* itoa(int value, char* text, int base) {
+    *std::to_chars(text, text + 33, value, base).ptr = 0;
+    return text;
+}
 
 #ifdef GRADER_SANITIZED
 size_t room(void* block) { return __sanitizer_get_ownership(block) ? __sanitizer_get_allocated_size(block) : 0; }

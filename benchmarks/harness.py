@@ -11,13 +11,13 @@ from pathlib import Path
 
 import msgspec
 
-from grader.assignment import Assignment
-from grader.grading import Grader
+from grader.core.model import Result, Student, Verdict
+from grader.core.storage import Cache
+from grader.grading.grader import Grader
+from grader.grading.plugins import Plugins
 from grader.intake.handin import HandIn
-from grader.model import Result, Student, Verdict
-from grader.plugins import Plugins
 from grader.sandbox.pool import Sandbox
-from grader.storage import Cache
+from grader.settings.assignment import Assignment
 
 ROOT = Path(__file__).parents[1]
 GRADE = str(Path(sys.executable).with_name("grade"))

@@ -10,10 +10,10 @@ import venv
 import zipfile
 from pathlib import Path
 
+from grader.api.program import Outcome, Program
 from grader.labs.wall_follower import loading, paths
 from grader.labs.wall_follower.judging import judge
 from grader.labs.wall_follower.lab import WallFollower
-from grader.program import Outcome, Program
 
 PEERS = Path(__file__).parent / "peers"
 ENVIRONMENTS = Path(__file__).parents[1] / "build" / "peers"
@@ -73,7 +73,7 @@ class _Tape(Program):
         self.calls.setdefault(check, []).append((call.function, args, value))
         return Outcome(list(value) if isinstance(value, tuple) else value, seconds=call.case.size * 1e-6)
 
-    def keeps(self, rounds):
+    def memory_fault(self, rounds):
         for calls in (*rounds, rounds[0]):
             for call in calls:
                 self._answer(call, memory=True)

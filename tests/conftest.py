@@ -4,13 +4,13 @@ import signal
 import hypothesis
 import pytest
 
-from grader.assignment import Assignment
-from grader.grading import Grader
+from grader.core.model import Student
+from grader.core.storage import Cache
+from grader.grading.grader import Grader
+from grader.grading.plugins import Plugins
 from grader.intake.handin import HandIn
-from grader.model import Student
-from grader.plugins import Plugins
 from grader.sandbox.pool import Sandbox, can_confine
-from grader.storage import Cache
+from grader.settings.assignment import Assignment
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=200

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from grader.model import Verdict
+from grader.core.model import Verdict
 
 ROOT = Path(__file__).parents[1]
 SUBMISSIONS = ROOT / "submissions"

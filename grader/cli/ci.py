@@ -8,9 +8,9 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from grader.catalogue import Catalogue
-from grader.errors import GraderError, InputError
-from grader.run import Run
+from grader.core.catalogue import Catalogue
+from grader.core.errors import GraderError, InputError
+from grader.grading.run import Run
 
 
 class CiLog:

@@ -5,15 +5,15 @@ import argparse
 from msgspec.structs import replace
 from rich.console import Console
 
-from grader.catalogue import Catalogue
-from grader.errors import InputError
+from grader.core.catalogue import Catalogue
+from grader.core.errors import InputError
 from grader.gradebook import similarity
 from grader.gradebook.history import History
 from grader.gradebook.sheets import fill, read_sheet
-from grader.grading import Grader
+from grader.grading.grader import Grader
+from grader.grading.run import Run
 from grader.intake.handin import Intake
 from grader.reports.class_view import show_filled, show_moves
-from grader.run import Run
 
 
 class Desk:

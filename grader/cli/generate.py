@@ -6,12 +6,12 @@ import sys
 from pathlib import Path
 from secrets import randbelow
 
-from grader.errors import InputError
+from grader.core.errors import InputError
+from grader.core.storage import write_whole
+from grader.grading.plugins import Plugins
 from grader.maze.dice import Dice
 from grader.maze.layout import MOST_CELLS, MOST_LINES
 from grader.maze.tools import Tools, choose, needing_reference, tools_by_lab
-from grader.plugins import Plugins
-from grader.storage import write_whole
 
 _MOST_MAZES = 9999
 

@@ -9,19 +9,19 @@ from importlib import import_module
 from pathlib import Path
 
 from grader import __version__
-from grader.assignment import Late
-from grader.catalogue import Catalogue
 from grader.cli.ci import CiLog
 from grader.cli.options import add_grading_options, find_hand_ins, make_grader
 from grader.cli.outputs import refuse_overwriting, write_reports
-from grader.errors import InputError
-from grader.grading import Grader
-from grader.hookspecs import Report
+from grader.core.catalogue import Catalogue
+from grader.core.errors import InputError
+from grader.grading.grader import Grader
+from grader.grading.hookspecs import Report
+from grader.grading.plugins import Plugins
+from grader.grading.run import Run, mark
 from grader.intake.handin import Intake, Unreadable
-from grader.plugins import Plugins
-from grader.run import Run, mark
 from grader.sandbox import cores
 from grader.sandbox.pool import Sandbox
+from grader.settings.late import Late
 
 
 def run(arguments: list[str], plugins: Plugins, sandbox: Sandbox) -> int:

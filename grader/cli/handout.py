@@ -9,15 +9,15 @@ from secrets import randbelow
 
 from msgspec.structs import replace
 
-from grader.assignment import FILE_NAME, Assignment, read_assignment
-from grader.catalogue import LANGUAGES, locale_language
-from grader.errors import InputError
+from grader.core.catalogue import LANGUAGES, locale_language
+from grader.core.errors import InputError
+from grader.core.storage import write_whole
+from grader.grading.plugins import Plugins
+from grader.grading.suite import PUBLIC_SEED, build_cases, read_mazes
 from grader.handout import bundles
 from grader.handout.wheel import zipped
 from grader.maze.tools import needing_reference
-from grader.plugins import Plugins
-from grader.storage import write_whole
-from grader.suite import PUBLIC_SEED, build_cases, read_mazes
+from grader.settings.assignment import FILE_NAME, Assignment, read_assignment
 
 _NOBODYS_WORK = {".git", ".DS_Store", "Thumbs.db", "desktop.ini"}
 

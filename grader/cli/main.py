@@ -6,9 +6,9 @@ import os
 import sys
 from collections.abc import Sequence
 
-from grader.errors import GraderError, InputError
+from grader.core.errors import GraderError, InputError
+from grader.core.text import clean
 from grader.sandbox.keeper import Nursery
-from grader.text import clean
 
 
 def script() -> int:
@@ -52,7 +52,7 @@ def _dispatch(arguments: list[str]) -> int:
     with Sandbox(can_confine()) as sandbox:
         if nursery:
             sandbox.warm_up(nursery)
-        from grader.plugins import Plugins
+        from grader.grading.plugins import Plugins
 
         plugins = Plugins()
         if arguments and arguments[0] in plugins.commands:

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.assignment import FILE_NAME, Assignment, default_file, read_assignment
-from grader.catalogue import LANGUAGES, locale_language
 from grader.cli.trust import require_trust
-from grader.grading import Grader
+from grader.core.catalogue import LANGUAGES, locale_language
+from grader.core.storage import Cache, user_folder
+from grader.grading.grader import Grader
+from grader.grading.plugins import Plugins
 from grader.intake.discover import discover
 from grader.intake.handin import Intake
-from grader.plugins import Plugins
 from grader.sandbox.pool import Sandbox
-from grader.storage import Cache, user_folder
+from grader.settings.assignment import FILE_NAME, Assignment, default_file, read_assignment
 
 
 def add_grading_options(parser: argparse.ArgumentParser, plugins: Plugins) -> None:

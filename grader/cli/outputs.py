@@ -5,11 +5,11 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from grader.assignment import FILE_NAME, Assignment
-from grader.catalogue import Catalogue
-from grader.errors import InputError
-from grader.hookspecs import Report
-from grader.run import Run
+from grader.core.catalogue import Catalogue
+from grader.core.errors import InputError
+from grader.grading.hookspecs import Report
+from grader.grading.run import Run
+from grader.settings.assignment import FILE_NAME, Assignment
 
 
 def refuse_overwriting(options: argparse.Namespace, assignment: Assignment, targets: Iterable[Path]) -> None:

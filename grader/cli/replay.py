@@ -5,22 +5,22 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from grader.catalogue import Catalogue
+from grader.api.lab import Lab
+from grader.api.program import Call, Case, Outcome, Program, StandIn
+from grader.api.trial import shown
 from grader.cli.ci import CiLog
 from grader.cli.options import add_grading_options, find_hand_ins, make_grader
-from grader.errors import InputError
-from grader.hookspecs import Lab
+from grader.core.catalogue import Catalogue
+from grader.core.errors import InputError
+from grader.core.model import Finding
+from grader.core.storage import write_whole
+from grader.core.text import clean
+from grader.grading.plugins import Plugins
+from grader.grading.suite import own_case, read_mazes
 from grader.intake.handin import Unreadable
-from grader.judging.trial import shown
 from grader.maze.tools import needing_reference
-from grader.model import Finding
-from grader.plugins import Plugins
-from grader.program import Call, Case, Outcome, Program, StandIn
 from grader.reports.feedback import explain
 from grader.sandbox.pool import Sandbox, can_confine
-from grader.storage import write_whole
-from grader.suite import own_case, read_mazes
-from grader.text import clean
 
 
 def run(arguments: list[str], plugins: Plugins) -> int:
@@ -120,8 +120,8 @@ class _Recorder(Program):
     def restart(self, stand_ins: Mapping[str, StandIn] | None = None) -> None:
         self._program.restart(stand_ins)
 
-    def keeps(self, rounds: Sequence[Sequence[Call]]) -> Finding | None:
-        return self._program.keeps(rounds)
+    def memory_fault(self, rounds: Sequence[Sequence[Call]]) -> Finding | None:
+        return self._program.memory_fault(rounds)
 
     def close(self) -> None:
         self._program.close()

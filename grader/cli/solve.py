@@ -4,16 +4,16 @@ import argparse
 import sys
 from pathlib import Path
 
-from grader.catalogue import LANGUAGES, Catalogue, locale_language
-from grader.errors import InputError
+from grader.core.catalogue import LANGUAGES, Catalogue, locale_language
+from grader.core.errors import InputError
+from grader.core.model import Picture
+from grader.core.storage import write_whole
+from grader.grading.plugins import Plugins
 from grader.maze.grid import Grid
 from grader.maze.layout import MazeText
 from grader.maze.svg import svg
 from grader.maze.tools import Solution, Tools, choose, needing_reference, tools_by_lab
-from grader.model import Picture
-from grader.plugins import Plugins
 from grader.reports.drawing import draw_expected
-from grader.storage import write_whole
 
 
 def run(arguments: list[str], plugins: Plugins) -> int:

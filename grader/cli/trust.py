@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from grader.catalogue import Catalogue
-from grader.errors import InputError
-from grader.storage import digest, user_folder, write_whole
-from grader.text import clean
+from grader.core.catalogue import Catalogue
+from grader.core.errors import InputError
+from grader.core.storage import digest, user_folder, write_whole
+from grader.core.text import clean
 
 
 def require_trust(paths: Sequence[Path], words: Catalogue) -> None:

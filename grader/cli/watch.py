@@ -9,19 +9,19 @@ import watchfiles
 from msgspec.structs import replace
 from rich.text import Text
 
-from grader.catalogue import Catalogue
 from grader.cli.options import find_hand_ins
 from grader.cli.outputs import write_reports
-from grader.errors import InputError
-from grader.hookspecs import Report
+from grader.core.catalogue import Catalogue
+from grader.core.errors import InputError
+from grader.core.model import Mark, Verdict
+from grader.core.text import clean
+from grader.grading.hookspecs import Report
+from grader.grading.plugins import Plugins
+from grader.grading.run import Run
 from grader.intake.handin import Intake, Unreadable
-from grader.model import Mark, Verdict
-from grader.plugins import Plugins
 from grader.reports import terminal
 from grader.reports.plain import kit_words
 from grader.reports.student_view import points
-from grader.run import Run
-from grader.text import clean
 
 _QUIET_MS = 10  # after a change, so that an editor has finished writing
 _LOOK_MS = 1000  # without one: shared drives and replaced folders send no events

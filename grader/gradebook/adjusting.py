@@ -6,11 +6,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.assignment import Assignment, Late
-from grader.errors import InputError
+from grader.core.errors import InputError
+from grader.core.model import Adjustment, Finding, Mark, Student
 from grader.gradebook.adjustments import Entry, read_adjustments
 from grader.gradebook.lateness import days_late, late_penalty, with_lateness
-from grader.model import Adjustment, Finding, Mark, Student
+from grader.settings.assignment import Assignment
+from grader.settings.late import Late
 
 
 class Adjuster:

@@ -9,12 +9,12 @@ from typing import Literal
 
 from msgspec import Struct
 
-from grader.assignment import spelling, suggestion
-from grader.errors import InputError
+from grader.core.errors import InputError
+from grader.core.model import Adjustment, Student
+from grader.core.text import clean
 from grader.gradebook.names import id_key, name_key, name_keys
 from grader.gradebook.table import Rows, Table, points, read_table, title
-from grader.model import Adjustment, Student
-from grader.text import clean
+from grader.settings.assignment import spelling, suggestion
 
 _KINDS: tuple[Literal["mark", "penalty", "bonus"], ...] = ("mark", "penalty", "bonus")
 _TITLES = {

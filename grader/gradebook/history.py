@@ -6,8 +6,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.model import Mark, Student
-from grader.storage import Cache, digest
+from grader.core.model import Mark, Student
+from grader.core.storage import Cache, digest
 
 Scores = dict[str, Decimal | None]
 

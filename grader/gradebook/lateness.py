@@ -4,9 +4,9 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from grader.assignment import Late
-from grader.errors import InputError
-from grader.model import Adjustment, Student
+from grader.core.errors import InputError
+from grader.core.model import Adjustment, Student
+from grader.settings.late import Late
 
 
 def days_late(student: Student, late: Late) -> int | None:

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from grader.core.model import Mark, Student
+from grader.core.storage import write_whole
 from grader.gradebook.names import could_be_one, id_key, name_key, name_keys
 from grader.gradebook.table import Rows, Table, points, read_table, title
-from grader.model import Mark, Student
-from grader.storage import write_whole
 
 _WANTED = (
     "this is neither a Canvas gradebook (columns Student, ID, ...) nor a Moodle grading worksheet "

@@ -6,14 +6,14 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from grader.errors import InputError
-from grader.hookspecs import Lab
+from grader.api.lab import Lab
+from grader.api.program import Files
+from grader.core.errors import InputError
+from grader.core.model import Mark
+from grader.core.text import source_text
+from grader.grading.plugins import Plugins
+from grader.grading.run import Likeness
 from grader.intake.handin import HandIn, Unreadable
-from grader.model import Mark
-from grader.plugins import Plugins
-from grader.program import Files
-from grader.run import Likeness
-from grader.text import source_text
 
 _RUN = 25  # characters, once comments and spaces are gone and each name is one letter
 _LEAST_SHARED = 60  # runs; fewer match by chance in a lab this small

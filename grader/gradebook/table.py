@@ -10,9 +10,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.errors import InputError
-from grader.storage import read_whole
-from grader.text import decode
+from grader.core.errors import InputError
+from grader.core.storage import read_whole
+from grader.core.text import decode
 
 _MOST_MB = 64
 _SEPARATORS = ",;\t，|"

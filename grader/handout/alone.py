@@ -4,12 +4,12 @@ from functools import partial
 from pathlib import Path
 
 from grader.cli.grade import grade_intake
-from grader.grading import Grader
+from grader.core.model import Student
+from grader.grading.grader import Grader
+from grader.grading.run import Run
 from grader.intake.contents import Reader
 from grader.intake.handin import HandIn, Intake
 from grader.intake.tree import OnDisk
-from grader.model import Student
-from grader.run import Run
 
 
 def grade_folder(grader: Grader, folder: Path, student: Student) -> Run:

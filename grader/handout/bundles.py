@@ -6,14 +6,15 @@ from pathlib import Path
 import jinja2
 from msgspec.structs import asdict, replace
 
-from grader.assignment import FILE_NAME, Assignment, Late
-from grader.errors import InputError
+from grader.api.lab import Lab
+from grader.api.program import Case, Limits
+from grader.core.errors import InputError
+from grader.grading.plugins import Plugins
 from grader.handout.wheel import PACKAGE, full_wheel, public_suites, student_wheel
-from grader.hookspecs import Lab
-from grader.plugins import Plugins
-from grader.program import Case, Limits
 from grader.reports import classroom50, gradescope
 from grader.reports.plain import kit_words
+from grader.settings.assignment import FILE_NAME, Assignment
+from grader.settings.late import Late
 
 _SAMPLE_CELLS = {"maze1": 25, "maze2": 64, "maze3": 150}
 

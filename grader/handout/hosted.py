@@ -13,16 +13,16 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
-from grader.assignment import FILE_NAME, read_assignment
 from grader.cli.ci import CiLog
-from grader.errors import GraderError, InputError
-from grader.grading import Grader
+from grader.core.errors import GraderError, InputError
+from grader.core.model import Student, Verdict
+from grader.core.storage import Cache, user_folder
+from grader.grading.grader import Grader
+from grader.grading.plugins import Plugins
 from grader.handout.alone import grade_folder
-from grader.model import Student, Verdict
-from grader.plugins import Plugins
 from grader.reports import classroom50, gradescope, terminal
 from grader.sandbox.pool import Sandbox, can_confine
-from grader.storage import Cache, user_folder
+from grader.settings.assignment import FILE_NAME, read_assignment
 
 _NOBODY = 65534
 

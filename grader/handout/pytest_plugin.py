@@ -7,18 +7,18 @@ from pathlib import Path
 
 import pytest
 
-from grader.assignment import FILE_NAME, read_assignment
-from grader.catalogue import LANGUAGES, Catalogue
 from grader.cli.trust import require_trust
-from grader.errors import GraderError, InputError
-from grader.grading import Grader
+from grader.core.catalogue import LANGUAGES, Catalogue
+from grader.core.errors import GraderError, InputError
+from grader.core.model import Student, Verdict
+from grader.core.storage import Cache, user_folder
+from grader.grading.grader import Grader
+from grader.grading.plugins import Plugins
+from grader.grading.run import Run
 from grader.handout.alone import grade_folder
-from grader.model import Student, Verdict
-from grader.plugins import Plugins
 from grader.reports.plain import feedback_text, kit_notice, kit_words, overview
-from grader.run import Run
 from grader.sandbox.pool import Sandbox, can_confine
-from grader.storage import Cache, user_folder
+from grader.settings.assignment import FILE_NAME, read_assignment
 
 _TESTS = "test_mine.py"
 _CLOSING_LINES = pytest.StashKey[list[str]]()

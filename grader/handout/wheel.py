@@ -13,12 +13,12 @@ from pathlib import Path
 import msgspec
 
 from grader import __version__
-from grader.assignment import Assignment
-from grader.grading import Grader
-from grader.plugins import Plugins
+from grader.core.storage import Cache, digest
+from grader.grading.grader import Grader
+from grader.grading.plugins import Plugins
+from grader.grading.suite import Suite, frozen_path
 from grader.sandbox.pool import Sandbox, can_confine
-from grader.storage import Cache, digest
-from grader.suite import Suite, frozen_path
+from grader.settings.assignment import Assignment
 
 PACKAGE = Path(__file__).parents[1]
 # Installed, these lie inside the package; in a checkout, beside it.

@@ -4,10 +4,10 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator, Sequence
 
+from grader.api.program import Files
 from grader.intake import limits
 from grader.intake.handin import Unreadable
 from grader.intake.tree import Link, Node, children, refusal
-from grader.program import Files
 
 Part = tuple[str, Node]  # a file, folder or archive of a hand-in, under the name that the student gave it
 

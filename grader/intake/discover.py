@@ -7,11 +7,11 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from grader.errors import InputError
+from grader.core.errors import InputError
+from grader.core.model import Student
 from grader.intake.contents import Reader
 from grader.intake.handin import HandIn, Intake, Unreadable
 from grader.intake.tree import Node, OnDisk
-from grader.model import Student
 
 # Every LMS puts a number or this word between separators. Without one, its patterns need not be loaded.
 _LMS_HINT = re.compile(r"\d[-_]|submission_|anon_")

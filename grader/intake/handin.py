@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from grader.model import Finding, Student
-from grader.program import Files
+from grader.api.program import Files
+from grader.core.model import Finding, Student
 
 # Notes on a hand-in that call for the instructor's eye.
 DOUBTS = ("earlier-attempt", "attempt-holds-less", "attempts-unordered", "days-late-unknown", "unusual-lab")

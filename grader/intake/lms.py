@@ -9,15 +9,15 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.errors import InputError
+from grader.api.program import Files
+from grader.core.errors import InputError
+from grader.core.model import Finding, Student
+from grader.core.text import decode
 from grader.intake import limits
 from grader.intake.contents import Part, Reader
 from grader.intake.handin import HandIn, Unreadable
 from grader.intake.owners import owner
 from grader.intake.tree import ARCHIVE, Node
-from grader.model import Finding, Student
-from grader.program import Files
-from grader.text import decode
 
 # A group's name may end in its number, as in team_2.
 _CANVAS_OWNER = r"(?P<name>\w*?(?:_\d\d?){0,3})(?:_(?P<late>LATE|late))?_(?P<id>\d+)"

@@ -5,9 +5,9 @@ import re
 from abc import ABC, abstractmethod
 from typing import IO
 
+from grader.core.model import Finding, Verdict
+from grader.core.text import clean
 from grader.intake.handin import Unreadable
-from grader.model import Finding, Verdict
-from grader.text import clean
 
 ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.(gz|bz2|xz)|rar|7z|gz|bz2|xz|zst|zipx)$", re.I)
 REPORT_MARKER = ".grader-report"  # in what we write, so that it is never taken for a student

@@ -7,9 +7,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.errors import InputError
-from grader.storage import read_whole
-from grader.text import decode
+from grader.core.errors import InputError
+from grader.core.storage import read_whole
+from grader.core.text import decode
 
 MOST_CELLS = 2001 * 2001
 _MOST_MB = 40

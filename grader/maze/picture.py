@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from grader.core.model import Cell, Picture
 from grader.maze.grid import OPEN, WALL, Grid
-from grader.model import Cell, Picture
 
 _MOST_ROWS, _MOST_COLUMNS = 21, 35  # at two characters a cell, this fits 80 columns
 _STEPS_BEFORE, _STEPS_AFTER = 300, 100

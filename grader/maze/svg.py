@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-from grader.model import Cell, Picture
+from grader.core.model import Cell, Picture
 
 _STYLE = (
     ".ground{fill:#fff}.walls{fill:#263238;shape-rendering:crispEdges}"

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from grader.errors import InputError
+from grader.core.errors import InputError
+from grader.core.model import Cell
 from grader.maze.grid import Grid
 from grader.maze.layout import MazeText
-from grader.model import Cell
 
 if TYPE_CHECKING:
-    from grader.catalogue import Catalogue
-    from grader.hookspecs import Lab
+    from grader.api.lab import Lab
+    from grader.core.catalogue import Catalogue
     from grader.maze.dice import Dice
 
 

@@ -10,11 +10,11 @@ from rich.segment import Segment, Segments
 from rich.style import Style
 from rich.text import Text
 
-from grader.catalogue import Catalogue
-from grader.model import Mark
+from grader.core.catalogue import Catalogue
+from grader.core.model import Mark
+from grader.grading.run import Run, number
 from grader.reports.student_view import points
 from grader.reports.summary import Summary, class_words, distinct_names, one_line, summarise
-from grader.run import Run, number
 
 if TYPE_CHECKING:
     from grader.gradebook.history import Moves

@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
-from grader.catalogue import Catalogue
-from grader.model import Verdict
+from grader.core.catalogue import Catalogue
+from grader.core.model import Verdict
+from grader.core.storage import write_whole
+from grader.grading.run import Run
 from grader.reports.plain import earned, feedback_text, kit_words, only_mark
-from grader.run import Run
-from grader.storage import write_whole
 
 # The keys that repeat a variable of the service's. The entry script has this table too, for a failed install.
 VARIABLES = {

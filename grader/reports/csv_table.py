@@ -5,10 +5,10 @@ import io
 import re
 from pathlib import Path
 
-from grader.catalogue import Catalogue
+from grader.core.catalogue import Catalogue
+from grader.core.storage import write_whole
+from grader.grading.run import Run, needs_review, number
 from grader.reports.summary import adjustment_lines, class_words, one_line, review_reason
-from grader.run import Run, needs_review, number
-from grader.storage import write_whole
 
 # Excel would drop the zeros of 0042, round a long number, and make a date of 3-4.
 _MANGLED = re.compile(r"0[0-9]+|[0-9]{12,}|[0-9]+([-/:.eE][0-9]+)+")

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from grader.core.model import Cell, Picture
 from grader.maze.grid import WALL
-from grader.model import Cell, Picture
 
 WRONG = "X"
 _ARROWS = {

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
-from grader.catalogue import Catalogue
-from grader.model import CheckResult, Finding, Picture, Result, Verdict
+from grader.core.catalogue import Catalogue
+from grader.core.model import CheckResult, Finding, Picture, Result, Verdict
+from grader.core.text import clean
 from grader.reports.drawing import draw_expected, draw_given
-from grader.text import clean
 
 _WIDTH = 78
 

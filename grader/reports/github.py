@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from grader.catalogue import Catalogue
-from grader.model import CheckResult, Mark
+from grader.core.catalogue import Catalogue
+from grader.core.model import CheckResult, Mark
+from grader.core.text import clean
+from grader.grading.run import Run
 from grader.reports.feedback import failures
 from grader.reports.plain import feedback_text, kit_notice, kit_words, overview
 from grader.reports.student_view import points
 from grader.reports.summary import distinct_names
-from grader.run import Run
-from grader.text import clean
 
 _MOST_ANNOTATIONS = 10  # of one level, in one step
 _LONGEST_MESSAGE = 4096

@@ -3,11 +3,11 @@
 import json
 from pathlib import Path
 
-from grader.catalogue import Catalogue
-from grader.model import Verdict
+from grader.core.catalogue import Catalogue
+from grader.core.model import Verdict
+from grader.core.storage import write_whole
+from grader.grading.run import Run, number
 from grader.reports.plain import earned, feedback_text, kit_words, only_mark, overview
-from grader.run import Run, number
-from grader.storage import write_whole
 
 
 def write(run: Run, path: Path, words: Catalogue) -> None:

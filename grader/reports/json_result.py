@@ -5,10 +5,10 @@ from pathlib import Path
 
 import msgspec
 
-from grader.catalogue import Catalogue
-from grader.model import Finding, Mark
-from grader.run import Run, needs_review, number
-from grader.storage import write_whole
+from grader.core.catalogue import Catalogue
+from grader.core.model import Finding, Mark
+from grader.core.storage import write_whole
+from grader.grading.run import Run, needs_review, number
 
 
 def write(run: Run, path: Path, words: Catalogue) -> None:

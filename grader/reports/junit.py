@@ -4,14 +4,14 @@ from collections import Counter
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from grader.catalogue import Catalogue
-from grader.model import Mark, Verdict
+from grader.core.catalogue import Catalogue
+from grader.core.model import Mark, Verdict
+from grader.core.storage import write_whole
+from grader.core.text import clean
+from grader.grading.run import Run
 from grader.reports.plain import feedback_text, overview
 from grader.reports.student_view import points
 from grader.reports.summary import distinct_names, one_line
-from grader.run import Run
-from grader.storage import write_whole
-from grader.text import clean
 
 # GitLab takes 30 MB, and a character takes five bytes at the most.
 _ROOM = 4_000_000

@@ -3,13 +3,13 @@
 from decimal import Decimal
 from pathlib import Path
 
-from grader.catalogue import Catalogue
-from grader.errors import InputError
-from grader.model import CheckResult, Mark
+from grader.core.catalogue import Catalogue
+from grader.core.errors import InputError
+from grader.core.model import CheckResult, Mark
+from grader.core.text import clean
+from grader.grading.run import Run
 from grader.reports.feedback import explain, notes
 from grader.reports.student_view import points
-from grader.run import Run
-from grader.text import clean
 
 _LONGEST = 8000
 

@@ -9,11 +9,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from grader.catalogue import Catalogue
-from grader.model import Mark, Result, Tally, Timing, Verdict
+from grader.core.catalogue import Catalogue
+from grader.core.model import Mark, Result, Tally, Timing, Verdict
+from grader.core.text import clean
+from grader.grading.run import Run, number
 from grader.reports.feedback import Line, explain, failures, notes
-from grader.run import Run, number
-from grader.text import clean
 
 _LINE_STYLES = {"cause": "bold", "code": "cyan", "hint": "green", "command": "cyan"}
 

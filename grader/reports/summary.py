@@ -7,12 +7,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.catalogue import Catalogue
+from grader.core.catalogue import Catalogue
+from grader.core.model import Finding, Mark, Student, Verdict
+from grader.core.text import clean
+from grader.grading.run import Run, needs_review, number
 from grader.intake.handin import DOUBTS
-from grader.model import Finding, Mark, Student, Verdict
 from grader.reports.feedback import failures
-from grader.run import Run, needs_review, number
-from grader.text import clean
 
 _BANDS = 10
 

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from rich.cells import cell_len
 from rich.console import Console
 
-from grader.catalogue import Catalogue
+from grader.core.catalogue import Catalogue
+from grader.grading.run import Run
 from grader.reports.plain import kit_notice
 from grader.reports.student_view import show_student
-from grader.run import Run
 
 
 def console(stderr: bool = False) -> Console:

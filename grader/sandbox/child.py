@@ -7,9 +7,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.errors import GraderError
-from grader.model import Finding, Verdict
-from grader.program import Files, Limits
+from grader.api.program import Files, Limits
+from grader.core.errors import GraderError
+from grader.core.model import Finding, Verdict
 from grader.sandbox import scratch
 from grader.sandbox.frames import BELL, HEADER, frame
 from grader.sandbox.process import Process

@@ -7,7 +7,7 @@ import signal
 import time
 from contextlib import suppress
 
-from grader.errors import GraderError
+from grader.core.errors import GraderError
 from grader.sandbox.keeper import Nursery
 from grader.sandbox.process import Process
 

@@ -6,7 +6,7 @@ import socket
 import subprocess
 from contextlib import suppress
 
-from grader.errors import GraderError
+from grader.core.errors import GraderError
 from grader.sandbox import cores
 from grader.sandbox.process import clean_environment, python_command
 

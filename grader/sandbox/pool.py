@@ -7,7 +7,7 @@ from typing import Self
 
 import msgspec
 
-from grader.program import Files
+from grader.api.program import Files
 from grader.sandbox import scratch
 from grader.sandbox.child import Cancelled, Child
 from grader.sandbox.family import Family

@@ -5,12 +5,12 @@ import sys
 import pytest
 from support import RIGHT, check_of, labels, lost, with_body
 
-from grader.assignment import Assignment
-from grader.grading import Grader
-from grader.model import Verdict
-from grader.program import Limits
+from grader.api.program import Limits
+from grader.core.model import Verdict
+from grader.core.storage import Cache
+from grader.grading.grader import Grader
 from grader.sandbox.pool import Sandbox, can_confine
-from grader.storage import Cache
+from grader.settings.assignment import Assignment
 
 # What the function does: (label, verdict, whether the student's line is known)
 ACCIDENTS = {

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from grader.judging.growth import measure_growth
-from grader.judging.trial import Examiner
+from grader.api.program import Call, Case, Outcome
+from grader.api.trial import Examiner
+from grader.engine.growth import measure_growth
 from grader.maze.grid import Grid
-from grader.program import Call, Case, Outcome
 
 RUNGS = [Call("f", (), Case("", "", Grid(1, 1, "."), 12 * 4**rung, {})) for rung in range(7)]
 

@@ -13,11 +13,11 @@ import psutil
 import pytest
 from support import RIGHT, ROOT, check_of, lost, with_body
 
-from grader.assignment import Assignment
-from grader.grading import Grader
-from grader.model import Verdict
+from grader.core.model import Verdict
+from grader.core.storage import Cache
+from grader.grading.grader import Grader
 from grader.sandbox.pool import Sandbox, can_confine
-from grader.storage import Cache
+from grader.settings.assignment import Assignment
 
 pytestmark = pytest.mark.skipif(not can_confine(), reason="needs Landlock and seccomp")
 

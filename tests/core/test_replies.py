@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grader.api.program import Limits
+from grader.core.model import Verdict
 from grader.languages.python.program import PythonProgram
 from grader.languages.python.wire import Loaded
-from grader.model import Verdict
-from grader.program import Limits
 from grader.reports.feedback import explain
 from grader.sandbox.child import Exchange
 

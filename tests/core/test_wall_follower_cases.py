@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import ROOT
 
-from grader.errors import InputError
+from grader.api.program import Call
+from grader.core.errors import InputError
 from grader.labs.wall_follower import cases, paths, shapes
 from grader.maze.dice import Dice
 from grader.maze.generators import ALGORITHMS, tree_maze
 from grader.maze.grid import Grid
-from grader.program import Call
 
 mazes = st.builds(
     tree_maze,

@@ -3,10 +3,10 @@
 import pytest
 from support import RIGHT, SOLVER_CHECKS, SUBMISSIONS, edited, labels, lost, with_body
 
-from grader.assignment import Assignment
-from grader.grading import Grader
+from grader.api.program import Limits
+from grader.grading.grader import Grader
 from grader.labs.wall_follower import diagnoses, loading, movement
-from grader.program import Limits
+from grader.settings.assignment import Assignment
 
 
 def example(name):

@@ -6,7 +6,7 @@ from string import Formatter
 import pytest
 from support import ROOT
 
-from grader.catalogue import locale_language
+from grader.core.catalogue import locale_language
 
 FOLDERS = sorted(path.parent for path in (ROOT / "grader").rglob("messages/en.toml"))
 

@@ -8,16 +8,16 @@ import pytest
 from cpp_examples import FREE, MISTAKES, SOLVED, maze
 from support import check_of, lost
 
-from grader.assignment import Assignment
-from grader.grading import Grader
+from grader.api.program import Call, Limits
+from grader.core.model import Verdict
+from grader.core.storage import Cache
+from grader.grading.grader import Grader
+from grader.grading.plugins import Plugins
 from grader.labs.wall_follower.cpp.samples import SAMPLES
 from grader.languages.cpp import building, toolchain
 from grader.languages.cpp.running import Job
-from grader.model import Verdict
-from grader.plugins import Plugins
-from grader.program import Call, Limits
 from grader.sandbox.pool import Sandbox, can_confine
-from grader.storage import Cache
+from grader.settings.assignment import Assignment
 
 confined = pytest.mark.skipif(not can_confine(), reason="needs Landlock and seccomp")
 SECRET = "planted_secret_4711"
@@ -141,7 +141,7 @@ def test_an_accident_is_named(opened, statement, label):
 )
 def test_a_memory_fault_names_the_students_line(opened, name, line):
     with opened(MISTAKES[name][0]) as program:
-        place = program.keeps([[Call("walk_maze", (), SAMPLES[0])]]).place
+        place = program.memory_fault([[Call("walk_maze", (), SAMPLES[0])]]).place
     assert (place.file, place.code) == ("Maze.cpp", line)
 
 

@@ -5,6 +5,8 @@ from cpp_examples import MAZE, STARTER, STEPS
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grader.console.printed import plain
+from grader.core.text import as_text
 from grader.labs.eight_way.cpp import reading as eight_way
 from grader.labs.wall_follower.cases import case_for
 from grader.labs.wall_follower.cpp import reading
@@ -13,12 +15,10 @@ from grader.labs.wall_follower.cpp.samples import SAMPLES
 from grader.labs.wall_follower.paths import without_repeats
 from grader.languages.cpp import mending, sanitizer
 from grader.languages.cpp.language import Cpp
-from grader.languages.cpp.printed import plain
 from grader.languages.cpp.source import read_sources
 from grader.maze.dice import Dice
 from grader.maze.generators import ALGORITHMS, tree_maze
 from grader.maze.grid import Grid
-from grader.text import as_text
 
 cases = st.builds(
     lambda algorithm, width, height, seed: case_for(

@@ -1,7 +1,7 @@
 import pytest
 from support import ROOT, SUBMISSIONS, edited, lost
 
-from grader.model import Verdict
+from grader.core.model import Verdict
 
 TEXTBOOK = (SUBMISSIONS / "cpp-eight-way-textbook" / "migong.cpp").read_text("utf-8")
 PRINT = 'printf("(%d,%d)\\n", queue[k].row + 1, queue[k].col + 1);'

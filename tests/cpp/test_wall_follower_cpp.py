@@ -2,7 +2,7 @@ import pytest
 from cpp_examples import HARMLESS, MISTAKES, SOLVER, WALK_FIRST, maze, printing
 from support import RIGHT, ROOT, check_of, edited, lost, with_body
 
-from grader.model import Verdict
+from grader.core.model import Verdict
 
 LEFT, OFFSETS = "(heading + 3) % 4", "[width, -1, -width, 1]"
 IN_PYTHON = {

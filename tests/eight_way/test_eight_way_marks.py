@@ -6,11 +6,11 @@ import pytest
 from msgspec.structs import replace
 from support import ROOT, SUBMISSIONS, check_of, edited, labels, lost, run_grade, with_body
 
-from grader.assignment import Assignment
-from grader.grading import Grader
+from grader.api.program import Limits
+from grader.core.storage import Cache
+from grader.grading.grader import Grader
 from grader.labs.eight_way import diagnoses, generated, outputs
-from grader.program import Limits
-from grader.storage import Cache
+from grader.settings.assignment import Assignment
 
 
 def example(name):

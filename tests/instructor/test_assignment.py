@@ -4,8 +4,8 @@ from decimal import Decimal
 import pytest
 from downloads import plant
 
-from grader.assignment import default_file, read_assignment
-from grader.errors import InputError
+from grader.core.errors import InputError
+from grader.settings.assignment import default_file, read_assignment
 
 TYPED = """\
 # 迷宫实验，春季学期

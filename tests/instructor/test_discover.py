@@ -8,7 +8,7 @@ from downloads import downloads, plant, zipped
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.errors import InputError
+from grader.core.errors import InputError
 from grader.intake import limits, lms
 from grader.intake.discover import discover
 from grader.intake.handin import DOUBTS, Unreadable

@@ -15,7 +15,7 @@ import pytest
 from downloads import downloads, plant, zipped
 from support import RIGHT, ROOT, SUBMISSIONS, run_grade, with_body
 
-from grader.grading import Grader
+from grader.grading.grader import Grader
 
 WRONG_TURN = (SUBMISSIONS / "turn-left-turns-right" / "maze.py").read_text("utf-8")
 DOWNLOADS = downloads(RIGHT, WRONG_TURN)

@@ -5,13 +5,14 @@ from decimal import Decimal
 import pytest
 from downloads import SAVED_AS, plant, saved
 
-from grader.assignment import Assignment, Late
-from grader.errors import InputError
+from grader.core.errors import InputError
+from grader.core.model import Mark, Result, Student
 from grader.gradebook.adjusting import Adjuster
 from grader.gradebook.sheets import fill, read_sheet
-from grader.model import Mark, Result, Student
+from grader.grading.run import Run
 from grader.reports import csv_table
-from grader.run import Run
+from grader.settings.assignment import Assignment
+from grader.settings.late import Late
 
 WEIGHTS = {"path": Decimal(20), "rest": Decimal(80)}
 

@@ -7,7 +7,7 @@ from downloads import plant, zipped
 from support import RIGHT, SUBMISSIONS, with_body
 
 from grader.cli.main import main
-from grader.model import Student
+from grader.core.model import Student
 from grader.reports.html.site import page_names
 
 MARKUP = "</script><img src=x onerror=alert(1)>"

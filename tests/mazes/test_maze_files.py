@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.errors import InputError
+from grader.core.errors import InputError
 from grader.maze.dice import Dice
 from grader.maze.files import parse_digits, parse_walled, read_digits, read_walled
 from grader.maze.generators import ALGORITHMS, tree_maze

@@ -9,11 +9,11 @@ from xml.etree import ElementTree
 import pytest
 from support import RIGHT, SUBMISSIONS, with_body
 
-from grader.assignment import Assignment
 from grader.cli.main import main
-from grader.model import CheckResult, Finding, Result, Student, Verdict
+from grader.core.model import CheckResult, Finding, Result, Student, Verdict
+from grader.grading.run import Run, mark
 from grader.reports import classroom50, github, gradescope, junit
-from grader.run import Run, mark
+from grader.settings.assignment import Assignment
 
 NASTY = "\n::error::forged\n  ::add-mask::x ##[error]forged \x00\x1b[2J ``` </pre><script>%0A ]]>"
 

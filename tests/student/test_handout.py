@@ -16,10 +16,10 @@ from pathlib import Path
 import pytest
 from support import RIGHT, ROOT, SUBMISSIONS, run_grade, with_body
 
-from grader.assignment import Assignment, read_assignment
+from grader.api.program import Limits
 from grader.cli.main import main
 from grader.handout import bundles
-from grader.program import Limits
+from grader.settings.assignment import Assignment, read_assignment
 
 SEED, MAZE = "918273645", "5 4\n#Q###\n#QQQ#\n###Q#\n###Q#\n"
 SETTINGS = f"""

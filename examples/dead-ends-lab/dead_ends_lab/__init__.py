@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import ClassVar
 
 from grader import hookimpl, hookspec
-from grader.hookspecs import Judgement, Lab
-from grader.judging.trial import Attempt, Examiner, case_of, every_failure, shown
+from grader.api.lab import Judgement, Lab
+from grader.api.program import Call, Case, Program
+from grader.api.trial import Attempt, Examiner, case_of, every_failure, shown
+from grader.core.model import CheckResult, Finding
 from grader.maze.grid import Grid
 from grader.maze.picture import crop
-from grader.model import CheckResult, Finding
-from grader.program import Call, Case, Program
 
 CAUSES = {"doors-counted": every_failure(lambda attempt: attempt.value == attempt.case.key["count"] + 2)}
 

@@ -8,7 +8,9 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import count
 from typing import Any
 
-from grader.errors import InputError
+from grader.api.program import Case
+from grader.core.errors import InputError
+from grader.core.model import Cell
 from grader.labs.eight_way import shapes
 from grader.labs.eight_way.diagnoses import COMPASS
 from grader.labs.eight_way.generators import cut, live_maze, scattered
@@ -16,8 +18,6 @@ from grader.labs.eight_way.grids import ENTRANCE, as_lists, from_lists, is_live
 from grader.labs.eight_way.hooks import LARGEST_SIDE
 from grader.maze.dice import Dice
 from grader.maze.grid import Grid
-from grader.model import Cell
-from grader.program import Case
 from grader.reference.eight_way import maze as reference
 
 Lists = list[list[int]]

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from itertools import accumulate, pairwise
 from typing import Any
 
-from grader.judging.trial import Attempt, Diagnosis, Trial, case_of, every_failure, fails_only
+from grader.api.program import Call, Case
+from grader.api.trial import Attempt, Diagnosis, Trial, case_of, every_failure, fails_only
+from grader.core.model import Cell
 from grader.labs.eight_way.grids import ENTRANCE, exit_of
 from grader.labs.eight_way.routes import are_neighbours, as_cells, first_flaw, is_right, says_dead, solves
 from grader.maze.grid import OPEN, Grid
-from grader.model import Cell
-from grader.program import Call, Case
 
 Mend = Callable[[list[Cell], Grid], list[Cell]]
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from grader.judging.trial import Attempt, Diagnosis, Trial, case_of, every_failure, shown
+from grader.api.program import Call, Case
+from grader.api.trial import Attempt, Diagnosis, Trial, case_of, every_failure, shown
+from grader.core.model import Finding
 from grader.labs.eight_way.grids import from_lists, is_live
 from grader.maze.grid import WALL, Grid
 from grader.maze.picture import crop
-from grader.model import Finding
-from grader.program import Call, Case
 
 _FEWEST_WALLS = 1 / 20
 _FEWEST_DIFFERENT = 3  # a generator that is seeded with the clock's seconds may give two

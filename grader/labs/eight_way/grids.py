@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from grader.core.model import Cell
 from grader.maze.grid import OPEN, WALL, Grid
-from grader.model import Cell
 
 ENTRANCE = (0, 0)
 _AS_DIGITS = str.maketrans(WALL + OPEN, "10")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from grader import hookspec
-from grader.model import Cell
+from grader.core.model import Cell
 
 # mypy: disable-error-code="empty-body"
 

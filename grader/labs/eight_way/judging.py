@@ -6,11 +6,11 @@ from itertools import permutations
 
 from msgspec.structs import replace
 
-from grader.hookspecs import Judgement
-from grader.judging.trial import Examiner, Trial, Verify, judged_apart
+from grader.api.lab import Judgement
+from grader.api.program import Call, Case, Program, StandIn
+from grader.api.trial import Examiner, Trial, Verify, judged_apart
+from grader.core.model import CheckResult, Finding
 from grader.labs.eight_way import diagnoses, generated, outputs, printed, routes, solvers
-from grader.model import CheckResult, Finding
-from grader.program import Call, Case, Program, StandIn
 
 
 def judge(program: Program, cases: Sequence[Case]) -> Judgement:

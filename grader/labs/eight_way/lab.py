@@ -5,10 +5,10 @@ from importlib.resources import files
 from pathlib import Path
 from typing import ClassVar
 
-from grader.hookspecs import Judgement, Lab
+from grader.api.lab import Judgement, Lab
+from grader.api.program import Case, Files, Program
 from grader.labs.eight_way.hooks import Hooks
 from grader.maze.grid import Grid
-from grader.program import Case, Files, Program
 
 
 class EightWay(Lab):

@@ -10,18 +10,18 @@ from pathlib import Path
 from secrets import randbits
 from typing import TYPE_CHECKING
 
-from grader.catalogue import LANGUAGES, Catalogue, locale_language
-from grader.errors import InputError
+from grader.core.catalogue import LANGUAGES, Catalogue, locale_language
+from grader.core.errors import InputError
+from grader.core.storage import write_whole
 from grader.labs.eight_way.grids import from_lists
 from grader.labs.eight_way.hooks import LARGEST_SIDE
 from grader.labs.eight_way.tools import EightWayTools
 from grader.maze.dice import Dice
 from grader.maze.grid import Grid
 from grader.maze.tools import needing_reference
-from grader.storage import write_whole
 
 if TYPE_CHECKING:
-    from grader.plugins import Plugins
+    from grader.grading.plugins import Plugins
 
 _TYPE, _GENERATE, _QUIT = 1, 2, 3
 

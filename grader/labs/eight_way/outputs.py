@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import zip_longest
 from typing import Any
 
-from grader.judging.trial import Attempt, Diagnosis, case_of, every_failure, fails_only, shown
+from grader.api.program import Call, Case
+from grader.api.trial import Attempt, Diagnosis, case_of, every_failure, fails_only, shown
+from grader.core.model import Finding
+from grader.core.text import clean
 from grader.labs.eight_way.grids import as_lists
 from grader.labs.eight_way.routes import cell_text
 from grader.maze.grid import WALL, Grid
-from grader.model import Finding
-from grader.program import Call, Case
-from grader.text import clean
 
 Route = Sequence[Sequence[int]]
 

@@ -9,11 +9,11 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from grader.judging.trial import Attempt, Trial, case_of
+from grader.api.program import Call, Outcome, Program
+from grader.api.trial import Attempt, Trial, case_of
+from grader.core.model import Finding, Verdict
 from grader.labs.eight_way import outputs
 from grader.labs.eight_way.routes import cell_text
-from grader.model import Finding, Verdict
-from grader.program import Call, Outcome, Program
 
 _NUMBERS = re.compile(rb"(\d{1,9})(?:[ \t,]|\xef\xbc\x8c|\xa3\xac)+(\d{1,9})")  # or a wide comma between
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from grader.judging.trial import Attempt, case_of, shown
+from grader.api.program import Call, Case
+from grader.api.trial import Attempt, case_of, shown
+from grader.core.model import Cell, Finding
 from grader.labs.eight_way.grids import ENTRANCE, exit_of
 from grader.maze.grid import Grid
 from grader.maze.picture import crop
-from grader.model import Cell, Finding
-from grader.program import Call, Case
 
 _FARTHEST = 1 << 40
 

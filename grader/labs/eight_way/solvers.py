@@ -9,12 +9,12 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from grader.judging.growth import Growth, measure_growth
-from grader.judging.trial import Attempt, Examiner, Trial, Verify, case_of
+from grader.api.program import Call, Case, Program
+from grader.api.trial import Attempt, Examiner, Trial, Verify, case_of
+from grader.core.model import CheckResult, Finding, Verdict
+from grader.engine.growth import Growth, measure_growth
 from grader.labs.eight_way import diagnoses, routes
 from grader.labs.eight_way.grids import as_lists
-from grader.model import CheckResult, Finding, Verdict
-from grader.program import Call, Case, Program
 
 SOLVERS = ("find_path", "shortest_path")
 _SEEDED = ("random", "corridors")  # small, and none has a straight route

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from grader.catalogue import Catalogue
+from grader.core.catalogue import Catalogue
+from grader.core.model import Cell
 from grader.labs.eight_way import generators
 from grader.labs.eight_way.grids import as_lists, digit_lines
 from grader.maze.dice import Dice
@@ -10,7 +11,6 @@ from grader.maze.files import parse_digits
 from grader.maze.grid import Grid
 from grader.maze.layout import MazeText
 from grader.maze.tools import Solution, Tools
-from grader.model import Cell
 
 _FRAME = "▲"
 

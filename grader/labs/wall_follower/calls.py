@@ -4,10 +4,10 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from grader.judging.trial import case_of
+from grader.api.program import Call, Case
+from grader.api.trial import case_of
 from grader.labs.wall_follower.loading import load_call
 from grader.labs.wall_follower.paths import steps_of
-from grader.program import Call, Case
 
 WALK, ROUTE = "walk_maze", "remove_backtracking"
 

@@ -7,14 +7,14 @@ from pathlib import Path
 from string import ascii_letters
 from typing import Any, overload
 
-from grader.errors import InputError
+from grader.api.program import Case
+from grader.core.errors import InputError
 from grader.labs.wall_follower import shapes
 from grader.labs.wall_follower.paths import is_ordinary, without_repeats
 from grader.maze.dice import Dice
 from grader.maze.files import read_walled
 from grader.maze.generators import tree_maze
 from grader.maze.grid import WALL, Grid
-from grader.program import Case
 from grader.reference.wall_follower import maze as reference
 
 _LATTICE_ALGORITHMS = ("backtracker", "prim", "kruskal", "binary-tree")

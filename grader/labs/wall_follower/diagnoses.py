@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from grader.judging.trial import Attempt, Diagnosis, Trial, every_failure, fails_only
+from grader.api.program import Case
+from grader.api.trial import Attempt, Diagnosis, Trial, every_failure, fails_only
 from grader.labs.wall_follower.paths import steps_of, without_repeats
-from grader.program import Case
 
 
 def _route(case: Case) -> list[int]:

@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from grader.hookspecs import Judgement
-from grader.judging.growth import excusing_slowness, measure_growth
-from grader.judging.trial import Attempt, Examiner, Trial, Verify, case_of, judged_apart
+from grader.api.lab import Judgement
+from grader.api.program import Call, Case, Program, StandIn
+from grader.api.trial import Attempt, Examiner, Trial, Verify, case_of, judged_apart
+from grader.core.model import CheckResult, Finding, Timing, Verdict
+from grader.engine.growth import excusing_slowness, measure_growth
 from grader.labs.wall_follower import diagnoses, loading, paths
 from grader.labs.wall_follower.calls import ROUTE, WALK, loaded_first, route_call, walk_call
 from grader.labs.wall_follower.movement import judge_movement
-from grader.model import CheckResult, Finding, Timing, Verdict
-from grader.program import Call, Case, Program, StandIn
 
 _SPECIAL_GROUPS = ("ladder", "reserve", "memory", "loading")
 _LOADED_GROUPS = ("maze1", "wide-and-tall")
@@ -176,7 +176,7 @@ def judge(program: Program, all_cases: Sequence[Case]) -> Judgement:
         ]
         checks += [
             CheckResult.of("any_size", *(walks.size_findings or routes.size_findings or too_large)),
-            CheckResult.of("memory", examiner.carried_over or program.keeps(rounds)),
+            CheckResult.of("memory", examiner.carried_over or program.memory_fault(rounds)),
             CheckResult.of("run_time", walks.time_finding, routes.time_finding),
         ]
     else:

@@ -5,11 +5,11 @@ from importlib.resources import files
 from pathlib import Path
 from typing import ClassVar
 
-from grader.hookspecs import Judgement, Lab
+from grader.api.lab import Judgement, Lab
+from grader.api.program import Case, Files, Program
 from grader.labs.wall_follower import judging, loading
 from grader.labs.wall_follower.hooks import Hooks
 from grader.maze.grid import Grid
-from grader.program import Case, Files, Program
 
 
 class WallFollower(Lab):

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from grader.judging.trial import Attempt, Diagnosis, Trial, case_of, every_failure, shown
+from grader.api.program import Call, Case
+from grader.api.trial import Attempt, Diagnosis, Trial, case_of, every_failure, shown
+from grader.core.model import Finding
 from grader.maze.grid import WALL, Grid
-from grader.model import Finding
-from grader.program import Call, Case
 
 # Between cells, and between rows. White space means nothing, so a right loader reads them all.
 LAYOUTS = {

@@ -6,12 +6,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from grader.judging.trial import Attempt, Diagnosis, Examiner, Trial, case_of, every_failure, shown
+from grader.api.program import Call, Case, StandIn
+from grader.api.trial import Attempt, Diagnosis, Examiner, Trial, case_of, every_failure, shown
+from grader.core.model import CheckResult, Finding
 from grader.labs.wall_follower.calls import loaded_first, walked_first
 from grader.labs.wall_follower.hooks import HEADINGS
 from grader.maze.grid import WALL
-from grader.model import CheckResult, Finding
-from grader.program import Call, Case, StandIn
 
 _TURNS = ("turn_right", "turn_left")
 _STEPS = ("wheres_ahead", "move_forward")

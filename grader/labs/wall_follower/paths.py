@@ -5,12 +5,12 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import Any
 
-from grader.judging.trial import Attempt, case_of, shown
+from grader.api.program import Call, Case
+from grader.api.trial import Attempt, case_of, shown
+from grader.core.model import Cell, Finding
 from grader.labs.wall_follower.hooks import HEADINGS
 from grader.maze.grid import Grid
 from grader.maze.picture import crop
-from grader.model import Cell, Finding
-from grader.program import Call, Case
 
 _STARTER_CELLS = 17 * 17
 

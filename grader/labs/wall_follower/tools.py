@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from grader.catalogue import Catalogue
-from grader.errors import InputError
+from grader.core.catalogue import Catalogue
+from grader.core.errors import InputError
+from grader.core.model import Cell
 from grader.maze.dice import Dice
 from grader.maze.files import parse_walled
 from grader.maze.generators import ALGORITHMS, tree_maze
 from grader.maze.grid import WALL, Grid
 from grader.maze.layout import MazeText
 from grader.maze.tools import Solution, Tools
-from grader.model import Cell
 
 
 class WallFollowerTools(Tools):

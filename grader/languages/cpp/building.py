@@ -6,15 +6,15 @@ from contextlib import closing
 
 from msgspec import Struct
 
-from grader.errors import GraderError
+from grader.api.program import Limits
+from grader.core.errors import GraderError
+from grader.core.model import Finding, Verdict
+from grader.core.text import clean
 from grader.languages.cpp import mending
 from grader.languages.cpp.choosing import Choice, main_of
 from grader.languages.cpp.launcher import LOG, Launch
 from grader.languages.cpp.source import Function, Source, with_includes
 from grader.languages.cpp.toolchain import STANDARD, Bench, ask, environment
-from grader.model import Finding, Verdict
-from grader.program import Limits
-from grader.text import clean
 
 PROGRAM = "grader-program"
 _COMPILER_LIMITS = Limits(cpu_seconds=10, wait_seconds=10, memory_mb=1500, output_kb=1024)

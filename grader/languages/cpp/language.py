@@ -10,9 +10,10 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from grader.hookspecs import Lab, Language
-from grader.model import Finding, Verdict
-from grader.program import Files, Limits, Program
+from grader.api.lab import Lab
+from grader.api.program import Files, Limits, Program
+from grader.core.model import Finding, Verdict
+from grader.languages.base import Language
 
 if TYPE_CHECKING:
     from grader.languages.cpp.toolchain import Toolchain

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 
+from grader.api.program import Call, Outcome, Program, StandIn
+from grader.core.model import Finding, Verdict
+from grader.core.text import clean
 from grader.languages.cpp.building import Builder, Plan
 from grader.languages.cpp.choosing import Choice
 from grader.languages.cpp.running import Runner
 from grader.languages.cpp.toolchain import Bench
-from grader.model import Finding, Verdict
-from grader.program import Call, Outcome, Program, StandIn
-from grader.text import clean
 
 
 class CppProgram(Program):
@@ -76,7 +76,7 @@ class Unbuilt(Program):
     def restart(self, stand_ins: Mapping[str, StandIn] | None = None) -> None:
         """Nothing runs."""
 
-    def keeps(self, rounds: Sequence[Sequence[Call]]) -> Finding:
+    def memory_fault(self, rounds: Sequence[Sequence[Call]]) -> Finding:
         return self._why
 
     def close(self) -> None:

@@ -8,17 +8,17 @@ from contextlib import closing
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.errors import GraderError
+from grader.api.program import Files, Limits
+from grader.core.errors import GraderError
+from grader.core.model import Finding, Place, Verdict
+from grader.core.text import as_text, clean
 from grader.languages.cpp.building import PROGRAM, Built
 from grader.languages.cpp.launcher import LOG, Launch
 from grader.languages.cpp.sanitizer import Report, read_leaks, read_reports
 from grader.languages.cpp.source import Source
 from grader.languages.cpp.toolchain import Bench, ask, environment
-from grader.model import Finding, Place, Verdict
-from grader.program import Files, Limits
 from grader.sandbox import scratch
 from grader.sandbox.child import Child, Exchange
-from grader.text import as_text, clean
 
 # Errors are reported and the run goes on, so that a right route is still seen. New memory is zeroed, as a
 # student's own run mostly finds it, so that marks do not depend on what happens to lie there.

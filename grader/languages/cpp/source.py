@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
-from grader.model import Place
-from grader.program import Files
-from grader.text import as_text, clean, source_text
+from grader.api.program import Files
+from grader.core.model import Place
+from grader.core.text import as_text, clean, source_text
 
 _LEXEME = re.compile(
     r"""(?P<comment>//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z))

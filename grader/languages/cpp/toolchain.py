@@ -18,13 +18,13 @@ from pathlib import Path
 
 import msgspec
 
-from grader.errors import GraderError
+from grader.api.program import Files, Limits
+from grader.core.errors import GraderError
+from grader.core.storage import Cache, digest, user_folder
 from grader.languages.cpp.launcher import Launch
-from grader.program import Files, Limits
 from grader.sandbox.child import Child, Exchange
 from grader.sandbox.policy import Policy
 from grader.sandbox.pool import Sandbox
-from grader.storage import Cache, digest, user_folder
 
 _DRIVER = Path(__file__).with_name("driver")
 _NEEDED = ("common.h.gch", "driver.h", "harness.o")

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Collection, Mapping
 
-from grader.text import squash
+from grader.core.text import squash
 
 _BINDS = re.compile(
     r"^[ \t]*(?:def[ \t]+(\w+)|(\w+)[ \t]*=(?!=))|specname[ =]+['\"](\w+)", re.MULTILINE | re.I

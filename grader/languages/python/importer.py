@@ -9,12 +9,12 @@ from importlib.util import decode_source, module_from_spec
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
+from grader.api.program import StandIn
+from grader.core.text import squash
 from grader.languages.python.plugin import StudentPlugin
 from grader.languages.python.statements import HINTS_UNREAD, Statement, names_in, split, under_main_guard
 from grader.languages.python.troubles import describe
 from grader.languages.python.wire import Load, Trouble
-from grader.program import StandIn
-from grader.text import squash
 
 
 class Importer:

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from grader.hookspecs import Lab, Language
-from grader.program import Files, Limits, Program
-from grader.text import source_text
+from grader.api.lab import Lab
+from grader.api.program import Files, Limits, Program
+from grader.core.text import source_text
+from grader.languages.base import Language
 
 if TYPE_CHECKING:
     from grader.sandbox.pool import Sandbox

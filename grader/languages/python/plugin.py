@@ -9,8 +9,8 @@ from typing import Any
 import pluggy
 
 from grader import hookimpl, hookspec
+from grader.core.text import squash
 from grader.languages.python.troubles import WrongParameters
-from grader.text import squash
 
 Function = Callable[..., Any]
 

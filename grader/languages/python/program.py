@@ -10,14 +10,14 @@ from typing import TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from grader.hookspecs import Lab
+from grader.api.lab import Lab
+from grader.api.program import Call, Limits, Outcome, Program, StandIn
+from grader.core.model import Finding, Place, Verdict
+from grader.core.text import clean, squash
 from grader.languages.python.choosing import rank
 from grader.languages.python.reach import definitions, reaches
 from grader.languages.python.wire import Answer, Batch, Load, Loaded, Question, Trouble, Weigh
-from grader.model import Finding, Place, Verdict
-from grader.program import Call, Limits, Outcome, Program, StandIn
 from grader.sandbox.child import Child, Exchange, reply_limit
-from grader.text import clean, squash
 
 T = TypeVar("T")
 
@@ -152,7 +152,7 @@ class PythonProgram(Program):
         if stand_ins is not None:
             self._load.stand_ins = dict(stand_ins)
 
-    def keeps(self, rounds: Sequence[Sequence[Call]]) -> Finding | None:
+    def memory_fault(self, rounds: Sequence[Sequence[Call]]) -> Finding | None:
         # Ending on the maze that came first leaves equal what is only overwritten.
         first, later = rounds[0], [call for calls in rounds[1:] for call in calls]
         weights = []

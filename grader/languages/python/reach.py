@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from grader.text import squash
+from grader.core.text import squash
 
 _DEFINITION = re.compile(r"^([ \t]*)def[ \t]+(\w+)(.*\n(?:\1[ \t].*\n|[ \t]*\n|#.*\n)*)", re.MULTILINE)
 

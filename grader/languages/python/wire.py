@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Raw, Struct
 
-from grader.program import StandIn
+from grader.api.program import StandIn
 
 TroubleKind = Literal[
     "syntax-error",

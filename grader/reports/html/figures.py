@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from grader.core.model import Cell, Picture, Timing
 from grader.maze.svg import wall_path
-from grader.model import Cell, Picture, Timing
 
 _PLOT_LEFT, _PLOT_RIGHT, _PLOT_TOP, _PLOT_BOTTOM = 64, 620, 12, 232
 _SHORTEST = 1e-6  # seconds; a clock may report 0, which has no logarithm

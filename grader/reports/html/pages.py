@@ -10,13 +10,13 @@ import jinja2
 from markupsafe import Markup
 from msgspec.structs import replace
 
-from grader.catalogue import Catalogue
-from grader.model import Mark
+from grader.core.catalogue import Catalogue
+from grader.core.model import Mark
+from grader.core.text import clean
+from grader.grading.run import Run, number
 from grader.reports.feedback import failures, notes, replay_command
 from grader.reports.html.figures import maze_figure, time_chart
 from grader.reports.summary import adjustment_lines, class_words, summarise
-from grader.run import Run, number
-from grader.text import clean
 
 _HERE = Path(__file__).parent
 _LONGEST_TEXT = 4000

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from grader.catalogue import Catalogue
-from grader.errors import InputError
+from grader.core.catalogue import Catalogue
+from grader.core.errors import InputError
+from grader.core.model import Student
+from grader.core.storage import digest, replacing, write_whole
+from grader.grading.run import Run
 from grader.intake.tree import REPORT_MARKER, REPORTS
-from grader.model import Student
 from grader.reports.html.pages import Pages
-from grader.run import Run
-from grader.storage import digest, replacing, write_whole
 
 _RESERVED = re.compile(r"index|con|prn|aux|nul|com\d|lpt\d|")  # ours, and Windows'
 

@@ -8,23 +8,23 @@ from os.path import commonprefix
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.judging.trial import case_of
+from grader.api.program import Call, Outcome, Program, StandIn
+from grader.api.trial import case_of
+from grader.console.printed import plain
+from grader.core.model import Cell, Finding, Verdict
+from grader.core.text import as_text
 from grader.labs.eight_way.cpp import reading
 from grader.labs.eight_way.grids import digit_lines, is_live
 from grader.labs.eight_way.routes import first_flaw
 from grader.labs.eight_way.solvers import SOLVERS
 from grader.languages.cpp.building import Plan, main_step
 from grader.languages.cpp.choosing import Choice, choose, main_of
-from grader.languages.cpp.printed import plain
 from grader.languages.cpp.program import CppProgram, Unbuilt
 from grader.languages.cpp.running import Job, Run
 from grader.languages.cpp.sanitizer import Report
 from grader.languages.cpp.source import Source
 from grader.languages.cpp.toolchain import Bench
 from grader.maze.grid import Grid
-from grader.model import Cell, Finding, Verdict
-from grader.program import Call, Outcome, Program, StandIn
-from grader.text import as_text
 
 # Never marked: they show how the program reads and prints. The first suits even a program that knows only
 # 8 × 8 mazes and four directions.
@@ -122,7 +122,7 @@ class EightWayProgram(CppProgram):
         self.note(Finding("one-maze-only"))
         return ()
 
-    def keeps(self, rounds: Sequence[Sequence[Call]]) -> None:
+    def memory_fault(self, rounds: Sequence[Sequence[Call]]) -> None:
         """The lab has no check on memory."""
 
     def run(self, calls: Sequence[Call], apart: bool = False) -> list[Outcome]:

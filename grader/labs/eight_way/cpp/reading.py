@@ -6,11 +6,11 @@ from itertools import groupby, pairwise, product
 
 from msgspec import Struct
 
+from grader.console.printed import NOTATIONS
+from grader.core.model import Cell
 from grader.labs.eight_way.grids import ENTRANCE, exit_of, from_lists, is_live
 from grader.labs.eight_way.routes import are_neighbours, first_flaw
-from grader.languages.cpp.printed import NOTATIONS
 from grader.maze.grid import WALL, Grid
-from grader.model import Cell
 
 Sample = tuple[str, Grid]
 Wording = tuple[str, str]  # what stands before and after a cell on its line, without numbers

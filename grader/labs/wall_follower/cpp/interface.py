@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from grader.api.program import StandIn
+from grader.core.text import squash
 from grader.labs.wall_follower.hooks import HEADINGS
 from grader.languages.cpp.building import Plan, Step, main_step
 from grader.languages.cpp.choosing import Choice, choose, main_of
 from grader.languages.cpp.mending import Edit
 from grader.languages.cpp.source import Function, Source
-from grader.program import StandIn
-from grader.text import squash
 
 TURNS = ("turn_right", "turn_left")
 MOVEMENTS = (*TURNS, "wheres_ahead", "move_forward")

@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from grader.judging.trial import case_of
+from grader.api.program import Call, Case, Outcome, Program, StandIn
+from grader.api.trial import case_of
+from grader.core.model import Finding, Verdict
 from grader.labs.wall_follower.calls import ROUTE, WALK
 from grader.labs.wall_follower.cpp.interface import (
     MOVEMENTS,
@@ -21,8 +23,6 @@ from grader.languages.cpp.running import Job, Run, Runner
 from grader.languages.cpp.source import Source
 from grader.languages.cpp.toolchain import Bench
 from grader.maze.grid import OPEN, WALL
-from grader.model import Finding, Verdict
-from grader.program import Call, Case, Outcome, Program, StandIn
 
 _LOADED = "loaded.txt"
 _ENDS = Finding("ends-the-program", verdict=Verdict.CRASHED)
@@ -188,7 +188,7 @@ class WallFollowerProgram(CppProgram):
         solves = not self.lacks("solve_maze") and self._solver().solves_directly(case, layout)
         return case.grid.cells if solves else walls
 
-    def keeps(self, rounds: Sequence[Sequence[Call]]) -> Finding | None:
+    def memory_fault(self, rounds: Sequence[Sequence[Call]]) -> Finding | None:
         if all(map(self.lacks, MOVEMENTS)) and not allocates(self._interface.choice.sources):
             return Finding("nothing-allocated", verdict=Verdict.MISSING)
         if not self.bench.tools.sanitized:

@@ -11,10 +11,10 @@ from itertools import pairwise, product
 
 from msgspec import Struct
 
+from grader.api.program import Case
+from grader.console.printed import CUTS, NOTATIONS, coordinates, pictures
 from grader.labs.wall_follower.paths import without_repeats
-from grader.languages.cpp.printed import CUTS, NOTATIONS, coordinates, pictures
 from grader.maze.grid import OPEN, WALL
-from grader.program import Case
 
 Sample = tuple[str, Case]
 _OFF_THE_GRID = -1

@@ -2,8 +2,8 @@
 
 from itertools import accumulate
 
+from grader.api.program import Case
 from grader.maze.grid import OPEN, Grid
-from grader.program import Case
 
 
 def _sample(name: str, rows: str, walk: str, route: str) -> Case:

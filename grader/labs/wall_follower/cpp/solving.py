@@ -7,16 +7,16 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.api.program import Case, Outcome
+from grader.console.printed import plain
+from grader.core.model import Finding, Verdict
 from grader.labs.wall_follower.cpp.interface import MAZE_FILE
 from grader.labs.wall_follower.cpp.reading import USUAL, Style, learn
 from grader.labs.wall_follower.cpp.samples import SAMPLES
 from grader.labs.wall_follower.loading import maze_text
 from grader.labs.wall_follower.paths import is_legal, is_ordinary, without_repeats
-from grader.languages.cpp.printed import plain
 from grader.languages.cpp.running import Job, Run, Runner
 from grader.languages.cpp.sanitizer import Report
-from grader.model import Finding, Verdict
-from grader.program import Case, Outcome
 
 _NAME = f"{MAZE_FILE}\n"
 _SHOWN_OUTPUT = 2000

@@ -7,11 +7,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.errors import InputError
-from grader.hookspecs import Lab
+from grader.api.lab import Lab
+from grader.api.program import Case
+from grader.core.errors import InputError
+from grader.core.model import Result
 from grader.maze.grid import Grid
-from grader.model import Result
-from grader.program import Case
 
 PUBLIC_SEED = 0
 

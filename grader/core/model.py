@@ -45,6 +45,18 @@ class Picture(Struct, frozen=True, omit_defaults=True):
     wrong_step: int | None = None  # index into `given`; its length if the path stops too soon
 
 
+class Edit(Struct, frozen=True, omit_defaults=True):
+    """One small change to a student's source: lines `first` to `last` give way to `text`."""
+
+    file: str
+    first: int
+    last: int  # one less than `first` where lines are only added
+    text: str  # whole lines, each with its line end
+    label: str  # the kind of thing to look at, which is all that the student is told
+    place: Place  # the line to look at
+    function: str = ""  # the one that it lies in, as the student spells it; empty outside every function
+
+
 class Finding(Struct, frozen=True, omit_defaults=True):
     """One thing to tell the student: a label, whose wording the catalogues hold, and its facts."""
 
@@ -56,12 +68,26 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     place: Place | None = None
     picture: Picture | None = None
     output: str = ""  # the start of what the student's code printed
+    edit: Edit | None = None  # what mends a slip; only the instructor may see it
+
+
+class Doubt(Finding, frozen=True):
+    """A reason for the instructor to look at a result."""
 
 
 class CheckResult(Struct, frozen=True, omit_defaults=True):
     id: str
     verdict: Verdict
     findings: tuple[Finding, ...] = ()
+    near_miss: bool = False  # it failed, but earns a share of its points
+    needs: str = ""  # it was not reached, because that check failed
+
+    @property
+    def status(self) -> str:
+        """The verdict as people are told it."""
+        if self.near_miss:
+            return "near-miss"
+        return "not-reached" if self.needs and self.verdict.graded else self.verdict
 
     @classmethod
     def of(cls, check: str, *findings: Finding | None) -> "CheckResult":
@@ -97,7 +123,12 @@ class Result(Struct, frozen=True, omit_defaults=True):
     notes: tuple[Finding, ...] = ()  # worth saying, but cost nothing
     tallies: tuple[Tally, ...] = ()
     timings: tuple[Timing, ...] = ()
-    review: bool = False  # the instructor should look at it
+    doubts: tuple[Doubt, ...] = ()
+    digest: str = ""  # of the hand-in, so that a decision can remember the code that it judged
+
+    @property
+    def review(self) -> bool:
+        return bool(self.doubts)
 
 
 class Student(Struct, frozen=True, omit_defaults=True):

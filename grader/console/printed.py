@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 
-from grader.model import Cell
+from grader.core.model import Cell
 
 Cut = Callable[[str], list[str]]
 

@@ -10,9 +10,9 @@ from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
-from grader.judging.trial import Attempt, Examiner, Trial, Verify, case_of
-from grader.model import Finding, Timing, Verdict
-from grader.program import Call
+from grader.api.program import Call
+from grader.api.trial import Attempt, Examiner, Trial, Verify, case_of
+from grader.core.model import Finding, Timing, Verdict
 
 _FEWEST_RUNGS = 3
 _SURELY_LINEAR = 1.17

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from grader.model import CheckResult, Finding, Result, Verdict
+from grader.core.model import CheckResult, Finding, Result, Verdict
 
 
 def with_public_feedback(full: Result, public: Result) -> Result:

@@ -9,7 +9,7 @@ from typing import BinaryIO, TypeVar
 
 import msgspec
 
-from grader.errors import InputError
+from grader.core.errors import InputError
 
 T = TypeVar("T")
 

@@ -5,9 +5,11 @@ from pkgutil import resolve_name
 from typing import Any
 
 from grader import hookimpl
-from grader.hookspecs import Command, Lab, Language, Report
+from grader.api.lab import Lab
+from grader.grading.hookspecs import Command, Report
 from grader.labs.eight_way.lab import EightWay
 from grader.labs.wall_follower.lab import WallFollower
+from grader.languages.base import Language
 from grader.languages.cpp.language import Cpp
 from grader.languages.python.language import Python
 

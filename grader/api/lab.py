@@ -1,22 +1,16 @@
-"""What a plugin can add: labs, languages, reports and commands. The built-in ones use the same hooks."""
+"""A lab: its signatures, cases and checks."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
-from grader import hookspec
+from grader.api.program import Case, Files, Program
+from grader.api.signature import Signature
+from grader.core.model import CheckResult, Finding, Tally, Timing
 from grader.maze.grid import Grid
-from grader.model import CheckResult, Finding, Tally, Timing
-from grader.program import Case, Files, Limits, Program
-
-if TYPE_CHECKING:
-    from grader.catalogue import Catalogue
-    from grader.plugins import Plugins
-    from grader.run import Run
-    from grader.sandbox.pool import Sandbox
 
 
 class Judgement(Struct, frozen=True):
@@ -43,6 +37,18 @@ class Lab(ABC):
         """The parameter names of each function that students write."""
         codes = {name: spec.__code__ for name, spec in vars(self.hooks).items() if name[0] != "_"}
         return {name: code.co_varnames[1 : code.co_argcount] for name, code in codes.items()}
+
+    def signatures_for(self, language: str) -> tuple[Signature, ...]:
+        """What students write in that language."""
+        from importlib import import_module
+
+        declared = import_module(type(self).__module__.removesuffix(".lab") + ".signatures")
+        signatures: tuple[Signature, ...] = declared.BY_LANGUAGE.get(language, declared.SIGNATURES)
+        return signatures
+
+    def configured(self, settings: Mapping[str, Any]) -> "Lab":
+        """With the tables `names`, `options`, `maze` and `checks` of grader.toml. Raises InputError."""
+        return self
 
     def recognise(self, source: bytes) -> int:
         """How strongly this source code suggests the lab; 0 for not at all."""
@@ -79,54 +85,3 @@ class Lab(ABC):
     def case_for(self, name: str, grid: Grid) -> Case:
         """A case for an instructor's maze; InputError if the lab's rule cannot solve it."""
         raise NotImplementedError
-
-
-class Language(ABC):
-    name: str
-    suffixes: tuple[str, ...]  # in lower case, with the dot
-    folder: Path  # holds messages/LANG.toml
-
-    @abstractmethod
-    def open(self, files: Files, lab: Lab, sandbox: "Sandbox", limits: Limits) -> Program:
-        """Choose the files to grade, and build or load them."""
-
-    def toolchain(self) -> str:
-        """Names the tools on which results depend, so that cached ones go stale with them."""
-        return ""
-
-
-class Report(Struct, frozen=True):
-    """Adds the option `--NAME PATH` to `grade`."""
-
-    name: str
-    metavar: str
-    help: str
-    write: Callable[["Run", Path, "Catalogue"], None]
-
-
-class Command(Struct, frozen=True):
-    """Adds `grade NAME ...`. `run` parses the arguments after the name, and returns the exit status."""
-
-    name: str
-    help: str
-    run: Callable[[list[str], "Plugins"], int]
-
-
-@hookspec
-def grader_labs() -> Iterable[Lab]:  # type: ignore[empty-body]
-    """Labs to add."""
-
-
-@hookspec
-def grader_languages() -> Iterable[Language]:  # type: ignore[empty-body]
-    """Languages to add."""
-
-
-@hookspec
-def grader_reports() -> Iterable[Report]:  # type: ignore[empty-body]
-    """Report formats to add."""
-
-
-@hookspec
-def grader_commands() -> Iterable[Command]:  # type: ignore[empty-body]
-    """Commands to add."""

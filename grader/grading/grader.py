@@ -8,21 +8,23 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader import __version__
-from grader.assignment import Assignment
-from grader.errors import GraderError, InputError
-from grader.hookspecs import Lab, Language
+from grader.api.lab import Lab
+from grader.api.program import Case, Files
+from grader.core.errors import GraderError, InputError
+from grader.core.model import CheckResult, Doubt, Finding, Result, Verdict
+from grader.core.storage import Cache, code_stamp, digest
+from grader.core.text import clean
+from grader.grading.plugins import Plugins
+from grader.grading.privacy import with_public_feedback
+from grader.grading.suite import PUBLIC_SEED, Suite, build_cases, frozen_path, read_frozen, read_mazes
 from grader.intake.handin import HandIn, Unreadable
-from grader.model import CheckResult, Finding, Result, Verdict
-from grader.plugins import Plugins
-from grader.privacy import with_public_feedback
-from grader.program import Case, Files
+from grader.languages.base import Language
 from grader.sandbox import cores
 from grader.sandbox.child import Cancelled
 from grader.sandbox.pool import Sandbox
-from grader.storage import Cache, code_stamp, digest
-from grader.suite import PUBLIC_SEED, Suite, build_cases, frozen_path, read_frozen, read_mazes
-from grader.text import clean
+from grader.settings.assignment import Assignment
 
+_DOUBTFUL = (Doubt("doubtful"),)
 _RARE_LAB = 4  # times fewer hand-ins than the usual lab has
 _TRIES = 6  # a worker may be killed from outside; a real fault of ours fails them all quickly
 
@@ -98,7 +100,7 @@ class Grader:
                 result = with_public_feedback(result, self._judge(files, lab, language, lambda: public))
             if all(check.verdict.graded for check in result.checks):
                 self.cache.put(key, result)
-        return replace(result, notes=(*hand_in.notes, *result.notes))
+        return replace(result, notes=(*hand_in.notes, *result.notes), digest=digest(dict(files)))
 
     def _may_tell_secrets(self, result: Result) -> bool:
         has_secrets = self.assignment.seed != PUBLIC_SEED or bool(self.assignment.mazes)
@@ -139,7 +141,12 @@ class Grader:
                     program.respelled((*program.notes, *judgement.notes)),
                     tuple(judgement.tallies),
                     tuple(judgement.timings),
-                    program.review or _is_doubtful({check.verdict for check in checks}),
+                    program.doubts
+                    + (
+                        _DOUBTFUL
+                        if program.review or _is_doubtful({check.verdict for check in checks})
+                        else ()
+                    ),
                 )
             except InputError:
                 raise
@@ -147,14 +154,14 @@ class Grader:
                 fault = _our_fault(error)
                 if not isinstance(error, GraderError):
                     break
-        return Result(lab.name, language.name, _all_checks(lab, fault), review=True)
+        return Result(lab.name, language.name, _all_checks(lab, fault), doubts=_DOUBTFUL)
 
     def _key(self, lab: Lab) -> str:
         """All that a result depends on, but for the submission. Weights are not part of it."""
         with self._lock:
             if lab.name not in self._keys:
                 settings = self.assignment
-                here = Path(__file__).parent
+                here = Path(__file__).parents[1]
                 code = code_stamp([here] if lab.folder.is_relative_to(here) else [here, lab.folder])
                 mazes = list(read_mazes(lab, settings.mazes).items())
                 self._keys[lab.name] = digest(
@@ -235,7 +242,7 @@ def _our_fault(error: Exception) -> Finding:
 
 
 def _blanket(finding: Finding, notes: tuple[Finding, ...]) -> Result:
-    return Result("", "", (CheckResult.of("", finding),), notes=notes, review=True)
+    return Result("", "", (CheckResult.of("", finding),), notes=notes, doubts=_DOUBTFUL)
 
 
 def _all_checks(lab: Lab, *findings: Finding) -> tuple[CheckResult, ...]:

@@ -9,13 +9,12 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.api.program import Call, Case, Outcome, Program
+from grader.api.program import Verify as Verify
+from grader.core.model import Finding, Tally, Verdict
+from grader.core.text import clean
 from grader.maze.picture import crop
-from grader.model import Finding, Tally, Verdict
-from grader.program import Call, Case, Outcome, Program
-from grader.text import clean
 
-# Whether a value, which may be any plain data at all, is a right answer to a call.
-Verify = Callable[[Call, Any], bool]
 _LONG_CALL = 1000
 _QUICK_SECONDS = 0.02
 _CALL, _GROUP = attrgetter("call"), attrgetter("case.group")

@@ -6,12 +6,14 @@ from typing import Protocol, TypeVar
 
 import pluggy
 
-from grader import builtin, hookspecs
-from grader.catalogue import Catalogue
-from grader.errors import InputError
-from grader.hookspecs import Command, Lab, Language, Report
+from grader.api.lab import Lab
+from grader.core.catalogue import Catalogue
+from grader.core.errors import InputError
+from grader.grading import builtin, hookspecs
+from grader.grading.hookspecs import Command, Report
+from grader.languages.base import Language
 
-_HERE = Path(__file__).parent
+_HERE = Path(__file__).parents[1]
 
 
 class _Named(Protocol):
@@ -41,7 +43,20 @@ class Plugins:
         plugged = [lab.folder for lab in self.labs.values()] + [
             each.folder for each in self.languages.values()
         ]
-        return Catalogue(lang, [_HERE / "reports", _HERE, *plugged, _HERE / "intake"])
+        return Catalogue(
+            lang,
+            [
+                _HERE / "reports",
+                _HERE / "core",
+                _HERE / "engine",
+                _HERE / "console",
+                *plugged,
+                _HERE / "intake",
+                _HERE / "grading",
+                _HERE / "sandbox",
+                _HERE / "languages",
+            ],
+        )
 
 
 def _by_name(answers: list[Iterable[T]]) -> dict[str, T]:

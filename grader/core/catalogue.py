@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from grader.model import Finding
+from grader.core.model import Finding
 
 LANGUAGES = ("en", "zh")
 

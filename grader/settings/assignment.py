@@ -11,12 +11,13 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from grader.errors import InputError
-from grader.hookspecs import Lab
+from grader.api.lab import Lab
+from grader.api.program import Limits
+from grader.core.errors import InputError
+from grader.core.storage import read_whole
+from grader.core.text import decode
 from grader.intake.tree import ARCHIVE
-from grader.program import Limits
-from grader.storage import read_whole
-from grader.text import decode
+from grader.settings.late import Late
 
 FILE_NAME = "grader.toml"
 _MOST_MB = 1
@@ -32,14 +33,6 @@ _TYPE_WORDS = {
 }
 
 
-class Late(Struct, frozen=True):
-    """Points taken off a late hand-in: `penalty` once, and `per_day` for each day begun."""
-
-    due: datetime | None = None
-    penalty: Decimal = Decimal(0)
-    per_day: Decimal = Decimal(0)
-
-
 class Assignment(Struct, frozen=True):
     lab: str | None = None
     seed: int = 0  # 0 is the public seed; any other is the instructor's secret
@@ -49,6 +42,9 @@ class Assignment(Struct, frozen=True):
     pass_mark: Decimal | None = None
     late: Late = Late()
     adjustments: str | None = None  # a CSV file of manual marks
+    roster: str | None = None  # a CSV file that maps usernames and groups to people
+    near_miss: Decimal = Decimal("0.5")  # the share of a check's points
+    manual: dict[str, Decimal] = {}  # checks whose points a person gives
 
 
 def default_file(hand_ins: Iterable[str]) -> Path | None:

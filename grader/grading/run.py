@@ -8,13 +8,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader import __version__
-from grader.assignment import Assignment
-from grader.catalogue import Catalogue
-from grader.hookspecs import Lab
+from grader.api.lab import Lab
+from grader.core.catalogue import Catalogue
+from grader.core.model import CheckResult, Mark, Result, Student, Verdict
+from grader.grading.privacy import redacted
+from grader.grading.suite import PUBLIC_SEED
 from grader.intake.handin import DOUBTS
-from grader.model import Mark, Result, Student, Verdict
-from grader.privacy import redacted
-from grader.suite import PUBLIC_SEED
+from grader.settings.assignment import Assignment
 
 
 class Likeness(Struct, frozen=True):
@@ -38,7 +38,7 @@ class Run(Struct, frozen=True):
     def words_for(self, mark: Mark, words: Catalogue) -> Catalogue:
         """The catalogue in which to word this student's findings."""
         lab = self.lab_folders[mark.result.lab]
-        return words.preferring(Path(__file__).parent / "reports", lab / mark.result.language, lab)
+        return words.preferring(Path(__file__).parents[1] / "reports", lab / mark.result.language, lab)
 
     def for_students(self) -> "Run":
         """The one place where the private seed and mazes are taken out. All that students get uses it."""
@@ -57,11 +57,11 @@ class Run(Struct, frozen=True):
 def mark(
     student: Student, result: Result, lab: Lab, assignment: Assignment, only: Collection[str] = ()
 ) -> Mark:
-    """Each check is all or nothing. One that went ungraded leaves the total open too."""
+    """A check that went ungraded leaves the total open too."""
     checks = tuple(check for check in result.checks if not only or check.id in only)
     weights = {check.id: Decimal(assignment.weights.get(check.id, lab.weights[check.id])) for check in checks}
     scores: dict[str, Decimal | None] = {
-        check.id: weights[check.id] * (check.verdict is Verdict.PASSED)
+        check.id: weights[check.id] * _share(check, assignment)
         if check.verdict.graded or not weights[check.id]
         else None
         for check in checks
@@ -69,6 +69,12 @@ def mark(
     known = [score for score in scores.values() if score is not None]
     total = sum(known, Decimal(0)) if len(known) == len(scores) else None
     return Mark(student, replace(result, checks=checks), weights, scores, total)
+
+
+def _share(check: CheckResult, assignment: Assignment) -> Decimal:
+    if check.verdict is Verdict.PASSED:
+        return Decimal(1)
+    return assignment.near_miss if check.near_miss else Decimal(0)
 
 
 def needs_review(mark: Mark) -> bool:

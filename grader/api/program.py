@@ -1,14 +1,15 @@
 """Where labs and languages meet: a lab makes calls, and a language has the student's code answer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.api.outline import Outline
+from grader.core.model import Doubt, Edit, Finding
 from grader.maze.grid import Grid
-from grader.model import Finding
 
 # A hand-in: contents by relative path, with forward slashes.
 Files = Mapping[str, bytes]
@@ -37,7 +38,8 @@ class Case(Struct, frozen=True, eq=False):
     grid: Grid
     size: int  # how much work a right answer takes, such as the length of the walk
     key: dict[str, Any]
-    private: bool = False
+    private: bool = False  # the instructor's secret
+    draw: int = 0  # 0 for a fixed case, 1 from the public seed, 2 from a seed that no kit holds
 
 
 class Call(Struct, frozen=True, gc=False, eq=False):
@@ -53,6 +55,12 @@ class Call(Struct, frozen=True, gc=False, eq=False):
     tuples: tuple[int, ...] = ()  # arguments that are lists of tuples; inner lists otherwise stay lists
     likely: tuple[Any, ...] = ()  # usual answers, which then need no decoding; they never reach the child
     before: "tuple[Call, ...]" = ()  # made first, for what they leave in the student's globals
+    observe: int | None = None  # makes the value [what is returned, this argument afterwards, all printed]
+    keys: str = ""  # typed into a whole program, whose arguments are `args`
+
+
+# Whether a value, which may be any plain data at all, is a right answer to a call.
+Verify = Callable[[Call, Any], bool]
 
 
 class Outcome(Struct, frozen=True, gc=False):
@@ -83,6 +91,7 @@ class Program(ABC):
 
     files: tuple[str, ...] = ()  # those chosen for grading
     notes: tuple[Finding, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     review: bool = False
     # A console program prints its answers, so a lab may accept more from it than from a function.
     prints_answers: bool = False
@@ -91,6 +100,25 @@ class Program(ABC):
     @abstractmethod
     def lacks(self, function: str) -> Finding | None:
         """Why `function` cannot be called, if it cannot."""
+
+    def outlines(self) -> Sequence[Outline]:
+        """Of the files that are graded, and those of the student's that they use."""
+        return ()
+
+    def slips(self, calls: Sequence[Call], verify: Verify) -> Iterator[Edit]:
+        """Small edits that may make all these calls to one function right, the likeliest first.
+
+        The calls that failed come first, smallest first. Each edit is to the source as it is mended so far.
+        """
+        return iter(())
+
+    def mend(self, edits: Sequence[Edit]) -> None:
+        """From now on, run the student's source with just these edits made in turn."""
+        raise NotImplementedError
+
+    def fixed_storage(self) -> Finding | None:
+        """After calls on large mazes: a finding if they were kept in storage of a fixed size."""
+        return None
 
     def calls_on(self, function: str, other: str) -> bool:
         """Whether `function` may call `other`, and would call a stand-in for it instead."""
@@ -109,7 +137,7 @@ class Program(ABC):
         """Forget all that earlier calls left behind and, if given, change which functions are replaced."""
 
     @abstractmethod
-    def keeps(self, rounds: Sequence[Sequence[Call]]) -> Finding | None:
+    def memory_fault(self, rounds: Sequence[Sequence[Call]]) -> Finding | None:
         """Make each round of calls, a maze a round, and report memory that is kept or misused."""
 
     @abstractmethod

@@ -1,0 +1,55 @@
+"""Runs of a student's code from a fresh state, with keys in and printed text out."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from grader.api.program import Call, Files
+from grader.core.model import Finding, Verdict
+
+_SLOW_CRASH_SECONDS = 0.05
+
+
+class Job(Struct, frozen=True):
+    calls: Sequence[Call] = ()  # made one after another; without any, the whole program runs
+    arguments: Sequence[str] = ()  # of the whole program
+    files: Files = {}
+    keys: str = ""  # what is typed
+    size: int = 0  # scales the limits
+    seed: int = 1
+    halt_on_overflow: bool = False
+
+
+class Execution(Struct, frozen=True):
+    output: str
+    values: Sequence[Any] = ()  # of each call that came to its end
+    seconds: float = 0
+    fault: Finding | None = None  # why the run did not finish
+    misuses: Sequence[Finding] = ()  # of memory; the run went on after them
+    leaks: Sequence[Finding] = ()
+    heap_bytes: int = 0  # the most that it had allocated at once
+    written: Files = {}
+    wanted_keys: bool = False  # it was ended while it waited for more to be typed
+
+    @property
+    def hung(self) -> bool:
+        """It was stopped at a limit."""
+        return bool(self.fault and self.fault.verdict is not Verdict.CRASHED)
+
+    @property
+    def is_costly(self) -> bool:
+        """It failed, and too slowly to be worth seeing again on a hundred more mazes."""
+        return self.hung or bool(self.fault and self.seconds > _SLOW_CRASH_SECONDS)
+
+
+class Executable(ABC):
+    """What a language gives the console package to drive."""
+
+    roles: Collection[str]  # the functions that a job may call
+    has_main: bool
+
+    @abstractmethod
+    def execute(self, jobs: Sequence[Job]) -> list[Execution]:
+        """Run the jobs in order, stopping after a costly one. A batch is far cheaper than its jobs apart."""

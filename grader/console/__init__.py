@@ -1,0 +1,1 @@
+"""Drives programs that read keys and print, and reads their output, for any lab and language."""

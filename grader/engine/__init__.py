@@ -1,0 +1,1 @@
+"""The rules of marking, written once for every lab and language."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from grader.api.program import Call, Files
+from grader.api.program import Call, Case, Files
 from grader.core.model import Finding, Verdict
 
 _SLOW_CRASH_SECONDS = 0.05
@@ -16,10 +16,11 @@ class Job(Struct, frozen=True):
     calls: Sequence[Call] = ()  # made one after another; without any, the whole program runs
     arguments: Sequence[str] = ()  # of the whole program
     files: Files = {}
-    keys: str = ""  # what is typed
+    keys: str = ""  # what is typed; a few presses of Enter follow, for each "press Enter to go on"
     size: int = 0  # scales the limits
     seed: int = 1
     halt_on_overflow: bool = False
+    case: Case | None = None  # the maze in its files, whose width a stand-in needs
 
 
 class Execution(Struct, frozen=True):
@@ -27,8 +28,8 @@ class Execution(Struct, frozen=True):
     values: Sequence[Any] = ()  # of each call that came to its end
     seconds: float = 0
     fault: Finding | None = None  # why the run did not finish
-    misuses: Sequence[Finding] = ()  # of memory; the run went on after them
-    leaks: Sequence[Finding] = ()
+    misuses: Sequence[Finding] = ()  # of memory, in order; one that writes has the parameter `writes`
+    leaks: Sequence[Finding] = ()  # of the student's own allocations
     heap_bytes: int = 0  # the most that it had allocated at once
     written: Files = {}
     wanted_keys: bool = False  # it was ended while it waited for more to be typed

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from grader.core.errors import GraderError, InputError
 from grader.core.text import clean
-from grader.sandbox.keeper import Nursery
+from grader.sandbox.fork_server import ForkServer
 
 
 def script() -> int:
@@ -46,12 +46,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _dispatch(arguments: list[str]) -> int:
     grades = sys.platform == "linux" and bool(arguments) and os.path.exists(arguments[0])
-    nursery = Nursery() if grades else None  # it starts on another core, while we import the rest
+    server = ForkServer() if grades else None  # it starts on another core, while we import the rest
     from grader.sandbox.pool import Sandbox, can_confine
 
     with Sandbox(can_confine()) as sandbox:
-        if nursery:
-            sandbox.warm_up(nursery)
+        if server:
+            sandbox.warm_up(server)
         from grader.grading.plugins import Plugins
 
         plugins = Plugins()

@@ -11,6 +11,7 @@ from grader.api.program import Files, Limits
 from grader.core.errors import GraderError
 from grader.core.model import Finding, Verdict
 from grader.sandbox import scratch
+from grader.sandbox.faults import MACHINE_FAULT_STATUS
 from grader.sandbox.frames import BELL, HEADER, frame
 from grader.sandbox.process import Process
 
@@ -102,6 +103,8 @@ class Child:
         status = self.close()
         if not fault and status in _SIGNALS_FROM_OUTSIDE:
             raise GraderError("a worker was killed from outside")
+        if not fault and status == MACHINE_FAULT_STATUS:
+            raise GraderError(self._process.noise[-300:].decode(errors="replace"))
         fault = fault or Finding("process-died", {"status": status}, Verdict.CRASHED)
         noise = self._process.noise.replace(BELL, b"").decode(errors="replace")
         return Exchange(replies, seconds, fault, noise)

@@ -1,4 +1,4 @@
-"""The judge's side of a child that a nursery has forked (Linux)."""
+"""The judge's side of a child that a fork server has forked (Linux)."""
 
 import fcntl
 import os
@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 
 from grader.core.errors import GraderError
-from grader.sandbox.keeper import Nursery
+from grader.sandbox.fork_server import ForkServer
 from grader.sandbox.process import Process
 
 _PIPE_BYTES = 1 << 20
@@ -16,9 +16,9 @@ _CHUNK = 1 << 16
 
 
 class ForkedProcess(Process):
-    def __init__(self, nursery: Nursery) -> None:
+    def __init__(self, server: ForkServer) -> None:
         super().__init__()
-        self._nursery = nursery
+        self._server = server
         (their_in, self._requests), (self._replies, their_out) = os.pipe(), os.pipe()
         self._noise, their_noise = os.pipe()
         self._unsent = memoryview(b"")
@@ -27,7 +27,7 @@ class ForkedProcess(Process):
                 fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
             os.set_blocking(descriptor, False)
         try:
-            self.pid = nursery.ask(their_in, their_out, their_noise)
+            self.pid = server.ask(their_in, their_out, their_noise)
         except GraderError:
             self._close_pipes()
             raise
@@ -92,7 +92,7 @@ class ForkedProcess(Process):
     def stop(self) -> int:
         try:
             by_itself = self.ended and self._is_ending()
-            status = self._nursery.ask()
+            status = self._server.ask()
         finally:
             self._close_pipes()
         return status if by_itself else 0

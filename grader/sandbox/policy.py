@@ -8,7 +8,7 @@ MAX_SCRATCH_FILES = 2000
 
 
 class Policy(Struct, frozen=True):
-    """Children under equal policies share a nursery, so a policy holds nothing about one student.
+    """Children under equal policies share a fork server, so a policy holds nothing about one student.
 
     `entry` names a module with `prepare(setup)`, which runs once before confinement and returns the
     function that each child runs. That function has requests on descriptor 0, replies on 1, noise on 2,

@@ -10,10 +10,10 @@ import msgspec
 from grader.api.program import Files
 from grader.sandbox import scratch
 from grader.sandbox.child import Cancelled, Child
-from grader.sandbox.family import Family
-from grader.sandbox.keeper import Nursery
+from grader.sandbox.fork_server import ForkServer
 from grader.sandbox.policy import Policy
 from grader.sandbox.process import Process
+from grader.sandbox.process_tree import ProcessTree
 
 
 def can_confine() -> bool:
@@ -37,17 +37,17 @@ class Sandbox:
         self.in_use = threading.Event()
         self._lock = threading.Lock()
         self._cancel = threading.Event()
-        self._idle: dict[Policy, list[tuple[Nursery | None, str]]] = {}
-        self._nurseries: list[Nursery] = []
-        self._spare: list[Nursery] = []
+        self._idle: dict[Policy, list[tuple[ForkServer | None, str]]] = {}
+        self._servers: list[ForkServer] = []
+        self._spare: list[ForkServer] = []
         self._homes: list[str] = []
 
-    def warm_up(self, started: Nursery | None = None) -> None:
-        """Have one more nursery ready for when it is first needed."""
+    def warm_up(self, started: ForkServer | None = None) -> None:
+        """Have one more server ready for when it is first needed."""
         if self.forks:
-            self._spare.append(started or Nursery())
+            self._spare.append(started or ForkServer())
 
-    def _take(self, policy: Policy) -> tuple[Nursery | None, str]:
+    def _take(self, policy: Policy) -> tuple[ForkServer | None, str]:
         with self._lock:
             if self._cancel.is_set():
                 raise Cancelled
@@ -57,37 +57,42 @@ class Sandbox:
             self._homes.append(home)
             if not self.forks:
                 return None, home
-            nursery = self._spare.pop(0) if self._spare else Nursery()
-            self._nurseries.append(nursery)
-            nursery.adopt(msgspec.msgpack.encode((policy, home, self.confined, self.user)))
-            return nursery, home
+            server = self._spare.pop(0) if self._spare else ForkServer()
+            self._servers.append(server)
+            server.adopt(msgspec.msgpack.encode((policy, home, self.confined, self.user)))
+            return server, home
 
     def start(self, policy: Policy, files: Files) -> Child:
         """A new child in a folder that holds `files` and nothing else."""
-        nursery, home = self._take(policy)
+        server, home = self._take(policy)
         scratch.fill(home, files, self.user)
         self.in_use.set()
         process: Process
-        if nursery:
+        if server:
             from grader.sandbox.forked import ForkedProcess
 
-            process = ForkedProcess(nursery)
+            process = ForkedProcess(server)
         else:
             from grader.sandbox.spawned import SpawnedProcess
 
             process = SpawnedProcess(policy, home)
 
         if policy.launches:
-            process = Family(process)
+            process = ProcessTree(process)
 
         def release() -> None:
             try:
                 scratch.empty(home)
             except OSError:
                 return  # the next student must not find what is left, so the folder is retired
-            self._idle[policy].append((nursery, home))
+            self._idle[policy].append((server, home))
 
         return Child(process, home, files, release, self._cancel)
+
+    def pause(self, seconds: float) -> None:
+        """Sleep, unless the sandbox is closed meanwhile."""
+        if self._cancel.wait(seconds):
+            raise Cancelled
 
     def cancel(self) -> None:
         """Make every thread that is using a child raise Cancelled."""
@@ -101,7 +106,7 @@ class Sandbox:
         self.cancel()
         while self._spare:
             self._spare.pop().kill()
-        for nursery in self._nurseries:
-            nursery.close()
+        for server in self._servers:
+            server.close()
         for home in self._homes:
             scratch.remove(home)

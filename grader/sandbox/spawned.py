@@ -1,4 +1,4 @@
-"""A child as a plain subprocess, where there is no nursery (Windows, macOS). It is limited, not confined."""
+"""A child as a plain subprocess, where there is no fork server (Windows, macOS). It is limited, not confined."""
 
 import os
 import queue
@@ -23,7 +23,7 @@ class SpawnedProcess(Process):
     def __init__(self, policy: Policy, home: str) -> None:
         super().__init__()
         self._popen = subprocess.Popen(
-            python_command("grader.sandbox.orphan"),
+            python_command("grader.sandbox.spawned_main"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -142,9 +142,9 @@ def test_walks_given_as_input_cannot_be_handed_back(grade):
 
 def descendants_when_busy(process):
     for _ in range(3000):
-        family = psutil.Process(process.pid).children(recursive=True)
-        if len(family) >= 4:  # two nurseries, each with a child
-            return family
+        tree = psutil.Process(process.pid).children(recursive=True)
+        if len(tree) >= 4:  # two fork servers, each with a child
+            return tree
         time.sleep(0.01)
     raise AssertionError("no children were started")
 
@@ -162,14 +162,14 @@ def test_stopping_the_grader_leaves_nothing_behind(tmp_path, stop):
         env=os.environ | {"TMPDIR": str(tmp_path / "tmp")},
         stderr=subprocess.PIPE,
     )
-    family = descendants_when_busy(process)
+    tree = descendants_when_busy(process)
     process.send_signal(stop)
     assert process.communicate(timeout=30)[1] == b""
     for _ in range(1000):
-        if not (family := [each for each in family if is_alive(each)]):
+        if not (tree := [each for each in tree if is_alive(each)]):
             break
         time.sleep(0.01)
-    assert (family, os.listdir(tmp_path / "tmp")) == ([], [])
+    assert (tree, os.listdir(tmp_path / "tmp")) == ([], [])
 
 
 def is_alive(process):
@@ -179,7 +179,7 @@ def is_alive(process):
         return False
 
 
-@pytest.mark.parametrize("victim", ["pid", "_nursery"])
+@pytest.mark.parametrize("victim", ["pid", "_server"])
 def test_a_worker_that_is_killed_costs_the_student_nothing(grade, monkeypatch, victim):
     from grader.sandbox.forked import ForkedProcess
 
@@ -188,7 +188,7 @@ def test_a_worker_that_is_killed_costs_the_student_nothing(grade, monkeypatch, v
     def kill_once(process, data):
         sent.append(data)
         if len(sent) == 9:
-            os.kill(process.pid if victim == "pid" else process._nursery._process.pid, signal.SIGKILL)
+            os.kill(process.pid if victim == "pid" else process._server._process.pid, signal.SIGKILL)
         send(process, data)
 
     grade(RIGHT)
@@ -198,7 +198,7 @@ def test_a_worker_that_is_killed_costs_the_student_nothing(grade, monkeypatch, v
 
 
 def test_a_sandbox_that_cannot_start_is_no_zero(grade, plugins, monkeypatch):
-    monkeypatch.setattr("grader.sandbox.keeper.python_command", lambda _: ["/bin/false"])
+    monkeypatch.setattr("grader.sandbox.fork_server.python_command", lambda _: ["/bin/false"])
     with Sandbox(confined=True) as sandbox:
         result = grade(RIGHT, Grader(plugins, Assignment(), sandbox, Cache(None)))
     assert {check.verdict for check in result.checks} == {Verdict.GRADER_ERROR}

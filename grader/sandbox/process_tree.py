@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _SEARCH_SECONDS = 0.15
 
 
-class Family(Process):
+class ProcessTree(Process):
     """Descendants count while they live, so a request should start one program and wait for it."""
 
     def __init__(self, head: Process) -> None:

@@ -20,7 +20,7 @@ from grader.sandbox.policy import MAX_FILE_BYTES, Policy
 
 _PR_SET_PDEATHSIG = 1
 _LAUNCHED_STACK_BYTES = 64 << 20
-_LAUNCHED_CPU_SECONDS = 120  # ends a compiler that has outlived a killed nursery
+_LAUNCHED_CPU_SECONDS = 120  # ends a compiler that has outlived a killed fork server
 
 
 def main() -> None:

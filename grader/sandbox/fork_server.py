@@ -1,4 +1,4 @@
-"""The judge's side of a nursery (Linux). It imports little, since a nursery is started before all else."""
+"""The judge's side of a fork server (Linux). It imports little, since a fork server is started before all else."""
 
 import os
 import signal
@@ -11,7 +11,7 @@ from grader.sandbox import cores
 from grader.sandbox.process import clean_environment, python_command
 
 
-class Nursery:
+class ForkServer:
     """Starts at once, and learns its policy later, so that its imports overlap the judge's."""
 
     def __init__(self) -> None:
@@ -19,7 +19,7 @@ class Nursery:
         self._last_words = ""
         with theirs:
             self._process = subprocess.Popen(
-                python_command("grader.sandbox.nursery"),
+                python_command("grader.sandbox.fork_server_main"),
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,

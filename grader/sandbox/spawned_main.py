@@ -1,4 +1,4 @@
-"""The start of a child that has no nursery. A thread stands in for the signals that it lacks."""
+"""The start of a child that has no fork server. A thread stands in for the signals that it lacks."""
 
 import faulthandler
 import importlib

@@ -1,102 +1,71 @@
 """`grade PATH...`"""
 
 import argparse
-import threading
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from decimal import Decimal, InvalidOperation
-from importlib import import_module
 from pathlib import Path
 
 from grader import __version__
 from grader.cli.ci import CiLog
-from grader.cli.options import add_grading_options, find_hand_ins, make_grader
-from grader.cli.outputs import refuse_overwriting, write_reports
-from grader.core.catalogue import Catalogue
+from grader.cli.marking import Marking, add_marking_options
+from grader.cli.outputs import unless_the_reader_left
 from grader.core.errors import InputError
 from grader.grading.grader import Grader
-from grader.grading.hookspecs import Report
 from grader.grading.plugins import Plugins
 from grader.grading.run import Run, mark
-from grader.intake.handin import Intake, Unreadable
-from grader.sandbox import cores
+from grader.intake.handin import Intake
 from grader.sandbox.pool import Sandbox
 from grader.settings.late import Late
 
 
 def run(arguments: list[str], plugins: Plugins, sandbox: Sandbox) -> int:
     options = _parser(plugins).parse_intermixed_args(arguments)
-    targets = {report: path for name, report in plugins.reports.items() if (path := vars(options)[name])}
-    with CiLog(piped=Path("-") in targets.values()) as log:
-        return _run(options, targets, plugins, sandbox, log)
+    piped = any(vars(options)[name] == Path("-") for name in plugins.reports)
+    with CiLog(piped) as log:
+        marking = Marking(options, plugins, sandbox)
+        if options.watch:
+            from grader.cli.watch import watch
 
-
-def _run(
-    options: argparse.Namespace,
-    targets: Mapping[Report, Path],
-    plugins: Plugins,
-    sandbox: Sandbox,
-    log: CiLog,
-) -> int:
-    words = plugins.catalogue(options.lang)
-    intake = find_hand_ins(options.paths, plugins, options.encoding)
-    if not intake.is_class:
-        try:
-            intake.hand_ins[0].read()
-        except Unreadable as problem:  # it may be a whole download, cut short
-            message, hint = words.message(problem.finding), words.hint(problem.finding)
-            raise InputError(f"{options.paths[0]}: {message} {hint}") from None
-    grader = make_grader(options, options.paths, intake, plugins, sandbox)
-    refuse_overwriting(options, grader.assignment, targets.values())
-    if options.watch:
-        from grader.cli.watch import watch
-
-        return watch(options, targets, plugins, lambda saved: grade_intake(grader, saved, 1, options.only))
-    desk = None
-    if intake.is_class or options.sheet or options.similarity:
-        from grader.cli.desk import Desk
-
-        desk = Desk(options, intake, grader)
-    with _meanwhile(len(intake.hand_ins), words, sandbox) as advance:
-        whole_class = intake.is_class and len(options.paths) == 1
-        graded = grade_intake(grader, intake, options.jobs, options.only, advance, whole_class)
-    from grader.reports import terminal
-
-    if desk:
-        graded = desk.compared(graded)
-    # One file that is open in Excel must not cost the others.
-    faults = write_reports(graded, targets, words)
-    piped = Path("-") in targets.values()
-    shown = log.publish(graded, words)
-    if not piped:
-        terminal.show(shown, words)
-    if desk:
-        desk.finish(graded, terminal.console(stderr=piped), words)
-    if faults:
-        raise InputError("\n".join(faults))
+            return watch(
+                options,
+                marking.targets,
+                plugins,
+                lambda saved: grade_intake(marking.grader, saved, 1, options.only),
+            )
+        graded = marking.grade()
+        _write_and_show(graded, marking, options, log, piped)
     return exit_status(graded, options.fail_under)
 
 
-@contextmanager
-def _meanwhile(students: int, words: Catalogue, sandbox: Sandbox) -> Iterator[Callable[[], object]]:
-    """Shows a class's progress. For one student, imports the report while their code runs."""
-    if students > 1:
-        from grader.reports.terminal import progress
+def _write_and_show(
+    graded: Run, marking: Marking, options: argparse.Namespace, log: CiLog, piped: bool
+) -> None:
+    """Every file is written before anything is printed, since the reader of a pipe may leave."""
+    from grader.reports import terminal
 
-        with progress(students, words) as advance:
-            yield advance
-    else:
+    words, moves = marking.words, None
+    if graded.is_class:
+        from grader.gradebook.history import History
 
-        def load() -> None:
-            sandbox.in_use.wait()  # until then, this thread would only hold up the other
-            import_module("grader.reports.terminal").warm_up(words)
+        history = History(marking.grader.cache, options.paths, graded.marks)
+        moves = history.moves()
+        history.save()
+    filled, faults = marking.write(graded)
+    shown = log.publish(graded, words)
+    with unless_the_reader_left():
+        if not piped:
+            terminal.show(shown, words)
+        if moves or filled:
+            from grader.reports.class_view import show_filled, show_moves
 
-        (loader := threading.Thread(target=load)).start()
-        try:
-            yield lambda: None
-        finally:
-            sandbox.in_use.set()
-            loader.join()
+            screen = terminal.console(stderr=piped)
+            if moves:
+                show_moves(graded, moves, screen, words)
+            if filled and marking.sheet:
+                show_filled(filled, marking.sheet, screen, words)
+    if faults:
+        raise InputError("\n".join(faults))
 
 
 def grade_intake(
@@ -163,10 +132,9 @@ def _parser(plugins: Plugins) -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("paths", nargs="+", type=Path, metavar="PATH", help="a submission, or a folder or zip of them")
-    add_grading_options(parser, plugins)
+    add_marking_options(parser, plugins)
+    add("--verbose", action="store_true", help="show every check and group of mazes, not only what failed")
     add("--watch", action="store_true", help="grade again on every save, and show what changed")
-    add("--jobs", type=_positive, default=len(cores.usable()), metavar="N", help="default: every core")
     add("--only", action="append", default=[], metavar="CHECK", help="mark only this check; may be repeated")
     add(
         "--fail-under",
@@ -174,22 +142,8 @@ def _parser(plugins: Plugins) -> argparse.ArgumentParser:
         metavar="POINTS",
         help="the pass mark; default for one submission: full marks",
     )
-    for name, report in plugins.reports.items():
-        add(f"--{name}", dest=name, type=Path, metavar=report.metavar, help=report.help)
     add("--version", action="version", version=f"maze-grader {__version__}")
-    add = parser.add_argument_group("for a class").add_argument
-    add("--adjustments", metavar="FILE", help="a CSV of manual marks and penalties, each with a reason")
-    add("--sheet", type=Path, metavar="FILE", help="fill in this Canvas or Moodle sheet, as FILE-filled.csv")
-    add("--column", metavar="TITLE", help="the sheet's column to fill, if it has several")
-    add("--similarity", action="store_true", help="list pairs that share code, as advice only")
-    add("--encoding", metavar="NAME", help="of the names in a zip that does not say, such as gbk")
     return parser
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or not int(text):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
-    return int(text)
 
 
 def _points(text: str) -> Decimal:

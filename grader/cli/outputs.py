@@ -2,7 +2,9 @@
 
 import argparse
 import os
-from collections.abc import Iterable, Mapping
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from grader.core.catalogue import Catalogue
@@ -31,9 +33,20 @@ def refuse_overwriting(options: argparse.Namespace, assignment: Assignment, targ
 def write_reports(graded: Run, targets: Mapping[Report, Path], words: Catalogue) -> list[str]:
     """Writes all that can be written, and returns what went wrong with the rest."""
     faults = []
-    for report, path in targets.items():
+    for report, path in sorted(targets.items(), key=lambda target: target[1] == Path("-")):
         try:
-            report.write(graded, path, words)
+            with unless_the_reader_left():
+                report.write(graded, path, words)
         except InputError as error:
             faults.append(str(error))
     return faults
+
+
+@contextmanager
+def unless_the_reader_left() -> Iterator[None]:
+    """`grade ... | head` ends the printing, and changes nothing else."""
+    try:
+        yield
+        sys.stdout.flush()
+    except (BrokenPipeError, SystemExit):  # rich turns the first into the second
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

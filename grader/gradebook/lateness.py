@@ -1,16 +1,26 @@
-"""Lateness, from the download's own stamps and never from the clock."""
+"""Lateness, from the LMS's own stamps and never from the clock."""
 
 from datetime import datetime, timedelta
+from decimal import Decimal
 
 from msgspec.structs import replace
 
 from grader.core.errors import InputError
-from grader.core.model import Adjustment, Student
+from grader.core.model import Adjustment, Doubt, Student
 from grader.settings.late import Late
 
 
 def days_late(student: Student, late: Late) -> int | None:
-    """Days begun since the due time; None if either time is unknown."""
+    """Days begun since the due time, or 0 within the grace period; None if that is unknown."""
+    overdue = _overdue(student, late)
+    if overdue is None:
+        return None
+    if overdue <= timedelta(minutes=late.grace_minutes):
+        return 0
+    return -(-overdue // timedelta(days=1))
+
+
+def _overdue(student: Student, late: Late) -> timedelta | None:
     if not late.due or not student.submitted:
         return None
     sent = datetime.fromisoformat(student.submitted)
@@ -22,15 +32,21 @@ def days_late(student: Student, late: Late) -> int | None:
     # A stamp without a zone is in the LMS's local time, as the due time is.
     overdue = sent.replace(tzinfo=sent.tzinfo or late.due.tzinfo) - late.due
     # A deadline of 23:59 lasts to the end of that minute.
-    overdue -= timedelta(seconds=0 if late.due.second else 59)
-    return max(0, -(-overdue // timedelta(days=1)))
+    return overdue - timedelta(seconds=0 if late.due.second else 59)
 
 
 def with_lateness(student: Student, late: Late) -> Student:
-    return replace(student, late=True) if days_late(student, late) else student
+    days = days_late(student, late)
+    return student if days is None else replace(student, late=days > 0)
 
 
-def late_penalty(student: Student, late: Late) -> Adjustment | None:
-    """Where the download says late but not by how much, it counts as one day."""
-    amount = late.penalty + late.per_day * (days_late(student, late) or 1)
+def late_penalty(student: Student, late: Late, maximum: Decimal = Decimal(100)) -> Adjustment | None:
+    """Where the LMS says late but not by how much, it counts as one day."""
+    amount = late.cost(days_late(student, late) or 1, maximum)
     return Adjustment("late", amount) if student.late and amount else None
+
+
+def late_doubts(student: Student, late: Late) -> tuple[Doubt, ...]:
+    """For a student who got a late penalty."""
+    depends_on_time = late.per_day or late.grace_minutes
+    return (Doubt("days-late-unknown"),) if depends_on_time and days_late(student, late) is None else ()

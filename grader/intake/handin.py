@@ -1,11 +1,11 @@
 """One student's files, wherever they were found."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
 
 from grader.api.program import Files
-from grader.core.model import Finding, Student
+from grader.core.model import Doubt, Finding, Student
 
 # Notes on a hand-in that call for the instructor's eye.
 DOUBTS = ("earlier-attempt", "attempt-holds-less", "attempts-unordered", "days-late-unknown", "unusual-lab")
@@ -19,12 +19,24 @@ class Unreadable(Exception):
         self.finding = finding
 
 
+class Contents(dict[str, bytes]):
+    """A hand-in's files, and what became of the rest of it."""
+
+    unread: tuple[Finding, ...] = ()  # code, or an archive, that was left out
+    documents: tuple[Finding, ...] = ()  # files that can be the answer only if no other is
+    origins: Mapping[str, Sequence[str]] = {}  # where each line of a notebook's program came from
+
+
 class HandIn(Struct, frozen=True):
     student: Student
     read: Callable[[], Files]  # late, so that a class is never in memory at once; any thread may call it
     notes: tuple[Finding, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
 
 
 class Intake(Struct, frozen=True):
     hand_ins: list[HandIn]
     is_class: bool  # a folder or download of submissions, even of only one
+    passed_over: tuple[
+        Finding, ...
+    ] = ()  # the entries of a class that got no row, each with the param `file`

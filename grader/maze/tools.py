@@ -4,19 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from msgspec import Struct
 
+from grader.core.catalogue import Catalogue
 from grader.core.errors import InputError
 from grader.core.model import Cell
+from grader.maze.dice import Dice
 from grader.maze.grid import Grid
 from grader.maze.layout import MazeText
-
-if TYPE_CHECKING:
-    from grader.api.lab import Lab
-    from grader.core.catalogue import Catalogue
-    from grader.maze.dice import Dice
 
 
 class Solution(Struct, frozen=True):
@@ -44,7 +41,7 @@ class Tools(ABC):
     def solve(self, grid: Grid, search: str) -> Solution: ...
 
     @abstractmethod
-    def console_lines(self, grid: Grid, solution: Solution, words: "Catalogue") -> Iterable[str]:
+    def console_lines(self, grid: Grid, solution: Solution, words: Catalogue) -> Iterable[str]:
         """What the lab's console program prints. A solution with a walk and no route asks for the walk."""
 
     @abstractmethod
@@ -52,13 +49,21 @@ class Tools(ABC):
         """A line of the route file."""
 
     @abstractmethod
-    def generate(self, algorithm: str, width: int, height: int, dice: "Dice", dead: bool) -> Grid: ...
+    def generate(self, algorithm: str, width: int, height: int, dice: Dice, dead: bool) -> Grid: ...
 
     def route_file(self, solution: Solution) -> bytes:
         return "".join(f"{self.route_line(cell)}\n" for cell in solution.route).encode()
 
 
-def tools_by_lab(labs: Iterable["Lab"]) -> dict[str, Tools]:
+class _Lab(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def tools(self) -> str: ...
+
+
+def tools_by_lab(labs: Iterable[_Lab]) -> dict[str, Tools]:
     return {lab.name: resolve_name(lab.tools)() for lab in labs if lab.tools}
 
 

@@ -8,7 +8,6 @@ import unicodedata
 from contextlib import suppress
 from pathlib import Path
 from secrets import randbits
-from typing import TYPE_CHECKING
 
 from grader.core.catalogue import LANGUAGES, Catalogue, locale_language
 from grader.core.errors import InputError
@@ -20,13 +19,10 @@ from grader.maze.dice import Dice
 from grader.maze.grid import Grid
 from grader.maze.tools import needing_reference
 
-if TYPE_CHECKING:
-    from grader.grading.plugins import Plugins
-
 _TYPE, _GENERATE, _QUIT = 1, 2, 3
 
 
-def run(arguments: list[str], plugins: "Plugins") -> int:
+def run(arguments: list[str], _plugins: object) -> int:
     parser = argparse.ArgumentParser(prog="grade menu", description="The eight-way lab's console program.")
     add = parser.add_argument
     add(
@@ -41,7 +37,7 @@ def run(arguments: list[str], plugins: "Plugins") -> int:
     options = parser.parse_args(arguments)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    words = plugins.catalogue(options.lang).preferring(Path(__file__).parent)
+    words = Catalogue(options.lang, [Path(__file__).parent])
     tools, keyboard, dice = EightWayTools(), _Keyboard(words), Dice(options.seed, "menu")
     with needing_reference(), suppress(EOFError):
         while (choice := keyboard.choice()) != _QUIT:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.api.outline import Outline
-from grader.core.model import Doubt, Edit, Finding
+from grader.core.model import Doubt, Edit, Finding, Place
 from grader.maze.grid import Grid
 
 # A hand-in: contents by relative path, with forward slashes.
@@ -22,6 +22,7 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     wait_seconds: float = 2.0
     memory_mb: int = 512
     output_kb: int = 256
+    total_seconds: float = 60  # of one whole submission
 
     def cpu_for(self, size: int) -> float:
         return self.cpu_seconds * (1 + min(size / 200, 12))
@@ -104,6 +105,10 @@ class Program(ABC):
     def outlines(self) -> Sequence[Outline]:
         """Of the files that are graded, and those of the student's that they use."""
         return ()
+
+    def place(self, file: str, line: int) -> Place | None:
+        """With the code on that line, where the language has it."""
+        return Place(file, line)
 
     def slips(self, calls: Sequence[Call], verify: Verify) -> Iterator[Edit]:
         """Small edits that may make all these calls to one function right, the likeliest first.

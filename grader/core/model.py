@@ -138,15 +138,19 @@ class Student(Struct, frozen=True, omit_defaults=True):
     lms: str = ""  # which LMS's download it came in
     late: bool = False
     submitted: str = ""  # ISO 8601
+    overdue: int = 0  # seconds, where the LMS tells how late the work was
+    aliases: tuple[str, ...] = ()  # what else the student is called: a username, a group, a file's spelling
 
 
 class Adjustment(Struct, frozen=True):
-    """A mark replaces a score; the other kinds take points from it or add to it."""
+    """A mark replaces a score; a penalty, lateness or a bonus moves it; the other kinds leave it alone."""
 
-    kind: Literal["mark", "penalty", "bonus", "late"]
+    kind: Literal["mark", "penalty", "bonus", "late", "comment", "reviewed"]
     points: Decimal
     check: str = ""  # empty for the total
     reason: str = ""
+    place: Place | None = None  # the line that it is about
+    outdated: bool = False  # it judged other code than this hand-in
 
 
 class Mark(Struct, frozen=True):

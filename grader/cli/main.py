@@ -1,14 +1,22 @@
 """The `grade` command: picks the subcommand, and turns errors into messages and exit statuses."""
 
+import errno
 import gc
 import io
 import os
 import sys
+import threading
 from collections.abc import Sequence
 
 from grader.core.errors import GraderError, InputError
 from grader.core.text import clean
 from grader.sandbox.fork_server import ForkServer
+
+TYPE_CHECKING = False  # typing is not imported before the fork server has started
+if TYPE_CHECKING:
+    from typing import TextIO
+
+    from _typeshed import ReadableBuffer
 
 
 def script() -> int:
@@ -16,9 +24,35 @@ def script() -> int:
     gc.set_threshold(50_000)  # importing makes many objects and no garbage
     sys.setswitchinterval(0.0005)  # a thread whose child has answered should not wait for one that imports
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would spin
+    sys.stdout, sys.stderr = _forgiving(sys.stdout), _forgiving(sys.stderr)
+    if not sys.flags.dev_mode:
+        threading.excepthook = lambda thread: _fail(f"a background task failed: {thread.exc_value}", 3)
     status = main()
     gc.freeze()  # nothing needs collecting on the way out
     return status
+
+
+class _Pipe(io.FileIO):
+    """What is written after the reader has gone is dropped, so that `| head` changes no file or status."""
+
+    def write(self, data: "ReadableBuffer") -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is Windows' word for it
+                raise
+            return memoryview(data).nbytes
+
+
+def _forgiving(stream: "TextIO | None") -> "TextIO":
+    if stream is None:  # it was closed before we started
+        return open(os.devnull, "w", encoding="utf-8")
+    if stream.isatty() or not isinstance(stream, io.TextIOWrapper):
+        return stream
+    pipe = io.BufferedWriter(_Pipe(stream.fileno(), "w", closefd=False))
+    return io.TextIOWrapper(
+        pipe, stream.encoding, line_buffering=stream.line_buffering or stream.write_through
+    )
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -31,9 +65,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return status
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains on its way out
-        return 141
     except InputError as error:
         return _fail(str(error), 2)
     except (GraderError, OSError) as error:

@@ -1,5 +1,6 @@
 """A conversation with one child, held to limits that are all measured from outside it."""
 
+import signal
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -13,14 +14,13 @@ from grader.core.model import Finding, Verdict
 from grader.sandbox import scratch
 from grader.sandbox.faults import MACHINE_FAULT_STATUS
 from grader.sandbox.frames import BELL, HEADER, frame
+from grader.sandbox.meter import STALLED_SECONDS, TICK, Meter
 from grader.sandbox.process import Process
 
-_TICK = 0.02
 _ANY_REPLY_BYTES = 1 << 20
-_STALLED_SECONDS = 120  # without CPU, yet not asleep: the machine's fault
-# A loop that has piled up this much when its time runs out is better told as a memory fault.
-_PILED_UP_BYTES = 100 << 20
-_SIGNALS_FROM_OUTSIDE = (-1, -2, -9, -15)  # hang-up, interrupt, kill, terminate
+_NEVER_OUR_OWN = ("SIGHUP", "SIGINT", "SIGQUIT", "SIGKILL", "SIGTERM", "SIGUSR1", "SIGUSR2", "SIGXCPU")
+# As exit statuses. Confined code can send none of these, and none comes of a limit of ours.
+SIGNALS_FROM_OUTSIDE = frozenset(-each for each in signal.Signals if each.name in _NEVER_OUR_OWN)
 
 
 class Cancelled(BaseException):
@@ -39,43 +39,69 @@ def reply_limit(size: int) -> int:
 
 
 class Child:
+    """`release` is called once, when it has gone, with whether it was stopped in good order."""
+
     def __init__(
-        self, process: Process, home: str, files: Files, release: Callable[[], None], cancel: threading.Event
+        self,
+        process: Process,
+        home: str,
+        files: Files,
+        release: Callable[[bool], None],
+        cancel: threading.Event,
     ) -> None:
         self.home = Path(home)
         self.alive = True
         self.before_emptying: Callable[[], None] | None = None  # to read what a stopped child had written
         self._process, self._files, self._release, self._cancel = process, files, release, cancel
-        self._next_disk_check = time.monotonic() + 2 * _TICK
-        deadline = time.monotonic() + _STALLED_SECONDS
-        while len(process.replies) < HEADER and not process.ended and time.monotonic() < deadline:
-            process.wait(_TICK)
-        if process.replies[:HEADER] != frame(b""):
+        self._next_count_of_files = time.monotonic() + 2 * TICK
+        try:
+            self._await_greeting()
+        except BaseException:
             self.close()
-            raise GraderError(f"the sandbox did not start: {process.noise.decode(errors='replace')[-300:]}")
+            raise
+
+    def _await_greeting(self) -> None:
+        process, deadline = self._process, time.monotonic() + STALLED_SECONDS
+        while len(process.replies) < HEADER and not process.ended and time.monotonic() < deadline:
+            process.wait(TICK)
+        if process.replies[:HEADER] != frame(b""):
+            raise GraderError(f"the sandbox did not start: {self._last_words()}")
         del process.replies[:HEADER]
 
     def ask(self, request: bytes, sizes: Sequence[int], limits: Limits) -> Exchange:
-        """Send one request, and wait for a reply for each size, each within the limits for that size."""
+        """Send one request, and wait for a reply for each size, each within the limits for that size.
+
+        A fault that is not the child's own doing is raised, and the child is then gone.
+        """
+        try:
+            return self._exchange(request, sizes, limits)
+        except BaseException:
+            self.close()
+            raise
+
+    def _exchange(self, request: bytes, sizes: Sequence[int], limits: Limits) -> Exchange:
         process = self._process
         replies: list[bytes] = []
         process.noise = b""
-        meter = first_meter = _Meter(process, limits)
+        meter = Meter(process, limits)
         process.send(frame(request))
+        overrun = None
         while True:
-            process.wait(_TICK)
+            process.wait(0 if overrun else TICK)
             if self._cancel.is_set():
                 raise Cancelled
+            meter.look()
             answered = len(replies)
-            fault = self._take_replies(replies, sizes)
+            if fault := self._take_replies(replies, sizes) or self._disk_fault() or meter.memory_fault():
+                return self._end(replies[: len(sizes) - 1], meter.seconds(), fault)
             if len(replies) == len(sizes):
-                return Exchange(replies, first_meter.seconds())
+                return Exchange(replies, meter.seconds())
             if len(replies) > answered:
-                meter = _Meter(process, limits)
-            if not fault and not process.ended:
-                fault = meter.overrun(sizes[len(replies)]) or self._disk_fault()
-            if fault or process.ended:
-                return self._end(replies, first_meter.seconds(), fault)
+                meter.next_call()
+            elif overrun or process.ended:
+                return self._end(replies, meter.seconds(), overrun)
+            # It is believed one look later: had we been held up, later calls may have used that time.
+            overrun = None if process.ended else meter.overrun(sizes[len(replies)])
 
     def _take_replies(self, replies: list[bytes], sizes: Sequence[int]) -> Finding | None:
         waiting, start = bytes(self._process.replies), 0
@@ -91,68 +117,43 @@ class Child:
         return None
 
     def _disk_fault(self) -> Finding | None:
-        if time.monotonic() < self._next_disk_check:
-            return None
-        self._next_disk_check = time.monotonic() + 2 * _TICK
-        full = scratch.is_overfull(str(self.home), self._files)
-        return Finding("too-many-files", verdict=Verdict.CRASHED) if full else None
+        """On a full disk no answer is trusted, since a student's code may hide that its write failed."""
+        home = str(self.home)
+        disk_is_full = scratch.disk_is_full(home)
+        if disk_is_full or time.monotonic() > self._next_count_of_files:
+            self._next_count_of_files = time.monotonic() + 2 * TICK
+            if scratch.is_overfull(home, self._files):
+                return Finding("too-many-files", verdict=Verdict.CRASHED)
+        if disk_is_full:
+            raise GraderError(f"the disk that holds {self.home.parent} is full")
+        return None
 
     def _end(self, replies: list[bytes], seconds: float, fault: Finding | None) -> Exchange:
         if fault:
             self._process.show_stack()
         status = self.close()
-        if not fault and status in _SIGNALS_FROM_OUTSIDE:
-            raise GraderError("a worker was killed from outside")
+        if not fault and status in SIGNALS_FROM_OUTSIDE:
+            raise GraderError(f"a worker was killed from outside, by {signal.Signals(-status).name}")
         if not fault and status == MACHINE_FAULT_STATUS:
-            raise GraderError(self._process.noise[-300:].decode(errors="replace"))
+            raise GraderError(f"the process that ran the code reported: {self._last_words()}")
         fault = fault or Finding("process-died", {"status": status}, Verdict.CRASHED)
-        noise = self._process.noise.replace(BELL, b"").decode(errors="replace")
-        return Exchange(replies, seconds, fault, noise)
+        return Exchange(replies, seconds, fault, self._noise())
+
+    def _noise(self) -> str:
+        return self._process.noise.replace(BELL, b"").decode(errors="replace")
+
+    def _last_words(self) -> str:
+        return self._noise().strip().rpartition("\n")[2][-300:]
 
     def close(self) -> int:
         if not self.alive:
             return 0
-        self.alive = False
-        status = self._process.stop()
-        if self.before_emptying:
-            self.before_emptying()
-        self._release()
+        self.alive, stopped = False, False
+        try:
+            status = self._process.stop()
+            stopped = True
+            if self.before_emptying:
+                self.before_emptying()
+        finally:
+            self._release(stopped)
         return status
-
-
-class _Meter:
-    """What one call has used. Waiting counts only while the child sleeps, so a busy machine is harmless."""
-
-    def __init__(self, process: Process, limits: Limits) -> None:
-        self._process, self._limits = process, limits
-        self._cpu_began = self._cpu = process.cpu_seconds()
-        self._began = self._looked = time.perf_counter()
-        self._noise_began = process.noise_bytes
-        self._waited = self._stalled = 0.0
-
-    def seconds(self) -> float:
-        """CPU time so far. Where that clock is coarse, elapsed time is the tighter bound on it."""
-        elapsed = time.perf_counter() - self._began  # first, since reading the other clock may be slow
-        return min(elapsed, self._process.cpu_seconds() - self._cpu_began + self._process.clock_step)
-
-    def overrun(self, size: int) -> Finding | None:
-        process, limits = self._process, self._limits
-        cpu, now = process.cpu_seconds(), time.perf_counter()
-        gap = min(now - self._looked, 2 * _TICK)  # a longer one means that the judge was held up
-        if cpu - self._cpu < gap / 20 and not process.wants_cpu():
-            self._waited += gap
-        self._stalled = self._stalled + gap if cpu == self._cpu else 0
-        self._cpu, self._looked = cpu, now
-        resident = process.resident_bytes()
-        late = cpu - self._cpu_began > limits.cpu_for(size)
-        if resident > limits.memory_mb << 20 or (late and resident > _PILED_UP_BYTES + 256 * size):
-            return Finding("out-of-memory", verdict=Verdict.OUT_OF_MEMORY)
-        if process.noise_bytes - self._noise_began > limits.output_for(size):
-            return Finding("endless-output", verdict=Verdict.OUT_OF_TIME)
-        if late:
-            return Finding("out-of-time", {"seconds": f"{limits.cpu_for(size):.1f}"}, Verdict.OUT_OF_TIME)
-        if self._waited > limits.wait_seconds:
-            return Finding("waits", {"seconds": f"{limits.wait_seconds:g}"}, Verdict.OUT_OF_TIME)
-        if self._stalled > _STALLED_SECONDS + limits.wait_seconds:
-            raise GraderError("a worker was given no CPU time")
-        return None

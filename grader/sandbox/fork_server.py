@@ -1,4 +1,4 @@
-"""The judge's side of a fork server (Linux). It imports little, since a fork server is started before all else."""
+"""The judge's side of a fork server (Linux). It imports little, since it is needed before all else."""
 
 import os
 import signal

@@ -5,11 +5,11 @@ import os
 import select
 import signal
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from grader.core.errors import GraderError
 from grader.sandbox.fork_server import ForkServer
-from grader.sandbox.process import Process
+from grader.sandbox.process import Process, stat_fields
 
 _PIPE_BYTES = 1 << 20
 _CHUNK = 1 << 16
@@ -19,21 +19,17 @@ class ForkedProcess(Process):
     def __init__(self, server: ForkServer) -> None:
         super().__init__()
         self._server = server
-        (their_in, self._requests), (self._replies, their_out) = os.pipe(), os.pipe()
-        self._noise, their_noise = os.pipe()
         self._unsent = memoryview(b"")
-        for descriptor in (self._requests, self._replies):
-            with suppress(OSError):  # a small pipe is only slower
-                fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
-            os.set_blocking(descriptor, False)
-        try:
+        with ExitStack() as ours, ExitStack() as theirs:
+            their_in, self._requests = _pipe(theirs, ours)
+            self._replies, their_out = _pipe(ours, theirs)
+            self._noise, their_noise = _pipe(ours, theirs)
+            for descriptor in (self._requests, self._replies):
+                with suppress(OSError):  # a small pipe is only slower
+                    fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+                os.set_blocking(descriptor, False)
             self.pid = server.ask(their_in, their_out, their_noise)
-        except GraderError:
-            self._close_pipes()
-            raise
-        finally:
-            for descriptor in (their_in, their_out, their_noise):
-                os.close(descriptor)
+            self._pipes = ours.pop_all()
         self._poll = select.poll()
         self._poll.register(self._noise, select.POLLIN)
 
@@ -66,19 +62,11 @@ class ForkedProcess(Process):
         except OSError:
             raise GraderError("the sandbox was killed") from None
 
-    def _status(self, field: int) -> bytes:
-        """A field of /proc/PID/stat, counted from the one after the name."""
-        try:
-            with open(f"/proc/{self.pid}/stat", "rb", buffering=0) as status:
-                return status.read(4096).rpartition(b")")[2].split()[field]
-        except OSError:
-            raise GraderError("the sandbox was killed") from None
-
     def resident_bytes(self) -> int:
-        return int(self._status(21)) * os.sysconf("SC_PAGE_SIZE")
+        return int(stat_fields(str(self.pid))[21]) * os.sysconf("SC_PAGE_SIZE")
 
-    def wants_cpu(self) -> bool:
-        return self._status(0) in b"RDT"
+    def has_exceeded(self, memory_mb: int) -> bool:
+        return False  # the kernel refuses it more, at the same allocation on every run
 
     def show_stack(self) -> None:
         with suppress(ProcessLookupError):
@@ -90,18 +78,20 @@ class ForkedProcess(Process):
             self.wait(0.01)
 
     def stop(self) -> int:
-        try:
+        with self._pipes:
             by_itself = self.ended and self._is_ending()
             status = self._server.ask()
-        finally:
-            self._close_pipes()
         return status if by_itself else 0
 
     def _is_ending(self) -> bool:
         """False for a process that has only closed its pipes: our kill must not pass for another's."""
         exiting = 4  # PF_EXITING, which the kernel sets before it closes any file
-        return bool(int(self._status(6)) & exiting)
+        return bool(int(stat_fields(str(self.pid))[6]) & exiting)
 
-    def _close_pipes(self) -> None:
-        for descriptor in (self._requests, self._replies, self._noise):
-            os.close(descriptor)
+
+def _pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:
+    """Each end is closed with its owner."""
+    reading, writing = os.pipe()
+    reader.callback(os.close, reading)
+    writer.callback(os.close, writing)
+    return reading, writing

@@ -1,14 +1,15 @@
 """Hands out children, each with a scratch folder, and leaves nothing behind."""
 
-import os
 import sys
 import threading
+from contextlib import suppress
+from functools import partial
 from typing import Self
 
 import msgspec
 
 from grader.api.program import Files
-from grader.sandbox import scratch
+from grader.sandbox import rlimits, scratch
 from grader.sandbox.child import Cancelled, Child
 from grader.sandbox.fork_server import ForkServer
 from grader.sandbox.policy import Policy
@@ -17,14 +18,11 @@ from grader.sandbox.process_tree import ProcessTree
 
 
 def can_confine() -> bool:
-    """Whether this machine has Landlock and seccomp, on a processor that the bindings know."""
-    if sys.platform != "linux" or os.uname().machine not in ("x86_64", "aarch64"):
+    if sys.platform != "linux":
         return False
-    import ctypes
+    from grader.sandbox.kernel import has_landlock, has_seccomp
 
-    libc = ctypes.CDLL(None)
-    landlock_version, seccomp_mode = libc.syscall(444, None, 0, 1), libc.prctl(21, 0, 0, 0, 0)
-    return bool(landlock_version > 0 and seccomp_mode >= 0)
+    return has_landlock() and has_seccomp()
 
 
 class Sandbox:
@@ -45,7 +43,8 @@ class Sandbox:
     def warm_up(self, started: ForkServer | None = None) -> None:
         """Have one more server ready for when it is first needed."""
         if self.forks:
-            self._spare.append(started or ForkServer())
+            with suppress(OSError):  # it is tried again when it is needed
+                self._spare.append(started or ForkServer())
 
     def _take(self, policy: Policy) -> tuple[ForkServer | None, str]:
         with self._lock:
@@ -53,6 +52,7 @@ class Sandbox:
                 raise Cancelled
             if idle := self._idle.setdefault(policy, []):
                 return idle.pop()
+            rlimits.require(policy)
             home = scratch.make()
             self._homes.append(home)
             if not self.forks:
@@ -65,29 +65,25 @@ class Sandbox:
     def start(self, policy: Policy, files: Files) -> Child:
         """A new child in a folder that holds `files` and nothing else."""
         server, home = self._take(policy)
-        scratch.fill(home, files, self.user)
-        self.in_use.set()
-        process: Process
-        if server:
-            from grader.sandbox.forked import ForkedProcess
+        release = partial(self._release, policy, server, home)
+        try:
+            scratch.fill(home, files, self.user)
+            self.in_use.set()
+            process = _start_process(policy, server, home)
+        except BaseException:
+            release(False)
+            raise
+        return Child(ProcessTree(process) if policy.launches else process, home, files, release, self._cancel)
 
-            process = ForkedProcess(server)
-        else:
-            from grader.sandbox.spawned import SpawnedProcess
-
-            process = SpawnedProcess(policy, home)
-
-        if policy.launches:
-            process = ProcessTree(process)
-
-        def release() -> None:
-            try:
+    def _release(self, policy: Policy, server: ForkServer | None, home: str, reusable: bool) -> None:
+        if reusable:
+            with suppress(OSError):  # the next student must not find what is left
                 scratch.empty(home)
-            except OSError:
-                return  # the next student must not find what is left, so the folder is retired
-            self._idle[policy].append((server, home))
-
-        return Child(process, home, files, release, self._cancel)
+                self._idle[policy].append((server, home))
+                return
+        if server:
+            server.close()
+        scratch.remove(home)
 
     def pause(self, seconds: float) -> None:
         """Sleep, unless the sandbox is closed meanwhile."""
@@ -110,3 +106,14 @@ class Sandbox:
             server.close()
         for home in self._homes:
             scratch.remove(home)
+
+
+def _start_process(policy: Policy, server: ForkServer | None, home: str) -> Process:
+    """Each kind is imported only where it is used, and can be."""
+    if server:
+        from grader.sandbox.forked import ForkedProcess
+
+        return ForkedProcess(server)
+    from grader.sandbox.spawned import SpawnedProcess
+
+    return SpawnedProcess(policy, home)

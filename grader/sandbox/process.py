@@ -37,8 +37,10 @@ class Process(ABC):
     def resident_bytes(self) -> int: ...
 
     @abstractmethod
-    def wants_cpu(self) -> bool:
-        """True if it is known to be held up by a busy machine rather than asleep."""
+    def has_exceeded(self, memory_mb: int) -> bool: ...
+
+    def is_runnable(self) -> bool | None:
+        return has_runnable_thread(self.pid)
 
     @abstractmethod
     def show_stack(self) -> None:
@@ -49,10 +51,25 @@ class Process(ABC):
         """End it. If it had ended by itself, give its exit status: negative for a signal."""
 
 
+def has_runnable_thread(pid: int) -> bool | None:
+    """True if it is at work or held up by the machine, False if asleep; None where the system won't say."""
+    if sys.platform != "linux":
+        return None
+    try:
+        return any(stat_fields(f"{pid}/task/{each}")[0] in b"RDT" for each in os.listdir(f"/proc/{pid}/task"))
+    except (FileNotFoundError, ProcessLookupError):  # a thread has just ended
+        return True
+
+
+def stat_fields(entry: str) -> list[bytes]:
+    """Those of /proc/ENTRY/stat that follow the name."""
+    with open(f"/proc/{entry}/stat", "rb", buffering=0) as status:
+        return status.read(4096).rpartition(b")")[2].split()
+
+
 def python_command(module: str) -> list[str]:
     """Runs `module.main()` in a Python that sees no working directory, user site or start-up file."""
-    needed = ("grader", "pluggy", "msgspec", "numpy", "psutil", "landlockpy", "seccompy")
-    specs = filter(None, map(find_spec, needed))
+    specs = filter(None, map(find_spec, ("grader", "pluggy", "msgspec", "numpy", "psutil", "landlock")))
     paths = dict.fromkeys(os.path.dirname(os.path.dirname(spec.origin or "")) for spec in specs)
     # In a Windows venv, sys.executable is a launcher whose CPU time says nothing.
     python = getattr(sys, "_base_executable", sys.executable)

@@ -1,6 +1,8 @@
 """A child's folder, which may hold anything afterwards."""
 
+import errno
 import os
+import shutil
 import stat
 import sys
 import tempfile
@@ -10,6 +12,7 @@ from contextlib import suppress
 from grader.sandbox.policy import MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES
 
 _MEMORY, _ROOMY_BYTES = "/dev/shm", 2 << 30
+_LEAST_FREE_BYTES = 64 << 10
 
 
 def make() -> str:
@@ -51,11 +54,22 @@ def is_overfull(folder: str, given: Mapping[str, bytes]) -> bool:
                         return True
                     if entry.is_dir(follow_symlinks=False):
                         folders.append(entry.path)
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             continue
-        except OSError:  # nested or locked so as not to be counted
-            return True
+        except OSError as error:
+            if error.errno in (errno.ENAMETOOLONG, errno.EACCES):  # nested or locked so as not to be counted
+                return True
+            raise
     return False
+
+
+def disk_is_full(folder: str) -> bool:
+    if sys.platform == "win32":
+        return shutil.disk_usage(folder).free < _LEAST_FREE_BYTES
+    room = os.statvfs(folder)
+    blocks = room.f_bfree if os.geteuid() == 0 else room.f_bavail  # root may use the reserve
+    has_no_inodes = room.f_files > 0 and room.f_favail == 0
+    return has_no_inodes or (room.f_blocks > 0 and blocks * room.f_frsize < _LEAST_FREE_BYTES)
 
 
 def empty(folder: str, keep: str = "") -> None:

@@ -1,7 +1,8 @@
-"""A child as a plain subprocess, where there is no fork server (Windows, macOS). It is limited, not confined."""
+"""A child as a plain subprocess, for Windows and macOS. It is limited, not confined."""
 
 import os
 import queue
+import signal
 import subprocess
 import sys
 import threading
@@ -12,9 +13,12 @@ from typing import IO, Any
 import msgspec
 import psutil
 
+from grader.core.errors import GraderError
 from grader.sandbox.frames import frame
 from grader.sandbox.policy import Policy
 from grader.sandbox.process import Process, clean_environment, python_command
+
+_KILLED_ON_WINDOWS = (1, 15, 0xC000013A)  # by taskkill or the Task Manager, by psutil, by closing the console
 
 
 class SpawnedProcess(Process):
@@ -37,6 +41,7 @@ class SpawnedProcess(Process):
         self.pid = self._popen.pid
         self._usage = psutil.Process(self.pid)
         self._cpu = 0.0
+        self._bytes_at_first = 0
         self._outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         # Windows cannot poll pipes, so threads feed one queue. Its bound holds back a flood.
         self._inbox: queue.Queue[tuple[Callable[[bytes], None], bytes]] = queue.Queue(64)
@@ -47,9 +52,13 @@ class SpawnedProcess(Process):
             (self._read, self._popen.stdout, self.replies.extend),
             (self._read, self._popen.stderr, self.hear),
         ]
-        for job, *arguments in jobs:
-            threading.Thread(target=job, args=arguments, daemon=True).start()
-        self.send(frame(msgspec.msgpack.encode((policy, os.getpid()))))
+        try:
+            for job, *arguments in jobs:
+                threading.Thread(target=job, args=arguments, daemon=True).start()
+        except RuntimeError as error:  # the machine has no thread to spare
+            self.stop()
+            raise GraderError(str(error)) from None
+        self._outbox.put(frame(msgspec.msgpack.encode((policy, os.getpid()))))
 
     def _write(self, stream: IO[bytes]) -> None:
         with suppress(OSError), stream:
@@ -66,6 +75,7 @@ class SpawnedProcess(Process):
                     break
 
     def send(self, data: bytes) -> None:
+        self._bytes_at_first = self._bytes_at_first or self._peak_bytes()  # the interpreter's own
         self._outbox.put(data)
 
     def wait(self, seconds: float) -> None:
@@ -73,7 +83,8 @@ class SpawnedProcess(Process):
             for _ in range(self._inbox.maxsize):
                 take, chunk = self._inbox.get(timeout=seconds)
                 take(chunk)
-                self._open_streams -= not chunk
+                if not chunk:
+                    self._open_streams -= 1
                 seconds = 0
         self.ended = not self._open_streams
 
@@ -87,8 +98,18 @@ class SpawnedProcess(Process):
             return self._usage.memory_info().rss
         return 0
 
-    def wants_cpu(self) -> bool:
-        return False  # Windows calls a sleeping process running too
+    def has_exceeded(self, memory_mb: int) -> bool:
+        return self._peak_bytes() - self._bytes_at_first > memory_mb << 20
+
+    def _peak_bytes(self) -> int:
+        """Unlike the present size, it does not depend on when we look. macOS does not keep it."""
+        with suppress(psutil.Error, FileNotFoundError, ProcessLookupError):
+            if sys.platform == "win32":
+                return int(self._usage.memory_info().peak_wset)
+            if sys.platform == "linux":
+                with open(f"/proc/{self.pid}/status", "rb") as status:
+                    return sum(int(line.split()[1]) << 10 for line in status if line.startswith(b"VmHWM"))
+        return self.resident_bytes()
 
     def show_stack(self) -> None:
         """Nothing to ask: a thread in the child keeps writing the stack."""
@@ -98,6 +119,8 @@ class SpawnedProcess(Process):
             with suppress(subprocess.TimeoutExpired):
                 self._popen.wait(1)
         status = self._popen.poll() or 0
+        if sys.platform == "win32" and status in _KILLED_ON_WINDOWS:
+            status = -signal.SIGTERM
         with suppress(psutil.Error):
             for descendant in self._usage.children(recursive=True):
                 descendant.kill()

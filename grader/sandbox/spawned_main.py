@@ -1,9 +1,8 @@
-"""The start of a child that has no fork server. A thread stands in for the signals that it lacks."""
+"""The start of a child that has no fork server."""
 
 import faulthandler
 import importlib
 import os
-import sys
 import threading
 from os import _exit  # bound now: the entry module replaces this and sleep for students
 from time import sleep
@@ -11,7 +10,8 @@ from time import sleep
 import msgspec
 import psutil
 
-from grader.sandbox.frames import BELL, HEADER, frame
+from grader.sandbox.entry import BROKEN_STATUS, run_child
+from grader.sandbox.frames import HEADER
 from grader.sandbox.policy import Policy
 
 
@@ -19,11 +19,7 @@ def main() -> None:
     order = _read(int.from_bytes(_read(HEADER), "little"))
     policy, judge = msgspec.msgpack.decode(order, type=tuple[Policy, int])
     serve = importlib.import_module(policy.entry).prepare(policy.setup)
-    threading.Thread(target=_watch, args=(psutil.Process(judge),), daemon=True).start()
-    sys.stdout.buffer.write(frame(b""))
-    sys.stdout.buffer.flush()
-    os.write(2, BELL)
-    serve()
+    run_child(threading.Thread(target=_reap, args=(psutil.Process(judge),), daemon=True).start, serve)
 
 
 def _read(count: int) -> bytes:
@@ -34,10 +30,11 @@ def _read(count: int) -> bytes:
     return data
 
 
-def _watch(judge: psutil.Process) -> None:
+def _reap(judge: psutil.Process) -> None:
+    """End this process with the judge. Until then keep writing the stack, which no signal can ask for."""
     try:
         while judge.is_running():
             sleep(0.15)
             faulthandler.dump_traceback(2)
     finally:
-        _exit(1)
+        _exit(BROKEN_STATUS)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.style import Style
@@ -12,56 +12,79 @@ from rich.text import Text
 
 from grader.core.catalogue import Catalogue
 from grader.core.model import Mark
-from grader.grading.run import Run, number
-from grader.reports.student_view import points
-from grader.reports.summary import Summary, class_words, distinct_names, one_line, summarise
+from grader.grading.run import Likeness, Run, number
+from grader.reports.rows import class_words, one_line, points
+from grader.reports.summary import Summary, distinct_names, flags, summarise
 
 if TYPE_CHECKING:
     from grader.gradebook.history import Moves
     from grader.gradebook.sheets import Filled, Sheet
 
 _BAR = 30
-_MOST_MISTAKES, _MOST_NAMES, _MOST_PAIRS = 8, 6, 20
+_MOST_MISTAKES, _MOST_NAMES, _MOST_ROWS = 8, 6, 20
+_NARROWEST_CAUSE = 30
 
 
 def show_class(run: Run, console: Console, words: Catalogue) -> None:
     said = class_words(words)
     summary = summarise(run, words)
-    rows = [[said.say(title) for title in ("student", "points", "cause")] + [""]]
-    for mark, name, cause in zip(run.marks, summary.names, summary.causes, strict=True):
-        flags = [said.say("flag-late")] * mark.student.late + [said.say("flag-adjusted")] * bool(
-            mark.adjustments
-        )
-        rows.append([name, points(mark.score, mark.max_score), cause, ", ".join(flags)])
-    _columns(console, rows, ["bold", *map(_style, run.marks)], right=[1])
+    _marks(run, summary, console, said)
     figures = (f"{said.say(f'figure-{name}')} {figure}" for name, figure in summary.figures.items())
     _heading(console, "   ".join(figures))
     _bars(summary, console, said)
     _mistakes(summary, console, said)
+    if summary.slips:
+        _heading(console, said.say("class-slips"))
+        _some(console, said, [["  " + summary.names[index], edit] for index, edit in summary.slips])
     if run.similar is not None:
         _heading(console, said.say("class-similar" if run.similar else "class-none-similar"))
-        names = [
-            (pair, said.say("class-reference") if pair.second is None else summary.names[pair.second])
-            for pair in run.similar
-        ]
-        _columns(
-            console,
-            [[f"  {pair.percent}%", summary.names[pair.first], other] for pair, other in names[:_MOST_PAIRS]],
-            right=[0],
-        )
-        if len(names) > _MOST_PAIRS:
-            console.print("  " + said.say("class-more", count=len(names) - _MOST_PAIRS))
+        _some(console, said, [_pair(pair, summary.names, said) for pair in run.similar], right=[0])
+    _warnings(run, summary, console, said)
+    if summary.review:
+        _heading(console, said.say("class-review"), "bold yellow")
+        _columns(console, [["  " + summary.names[index], why] for index, why in summary.review.items()])
+
+
+def _marks(run: Run, summary: Summary, console: Console, words: Catalogue) -> None:
+    rows = [[words.say("student"), words.say("points"), ""]]
+    for mark, name in zip(run.marks, summary.names, strict=True):
+        remarks = ", ".join(map(words.say, flags(mark)))
+        rows.append([name, points(mark.score, mark.max_score), remarks])
+    taken = sum(max(map(cell_len, column)) + 2 for column in zip(*rows, strict=True))
+    room = max(console.width - taken, _NARROWEST_CAUSE)
+    for row, cause in zip(rows, [words.say("cause"), *summary.causes], strict=True):
+        row.append(cause if cell_len(cause) <= room else set_cell_size(cause, room - 3) + "...")
+    _columns(console, rows, ["bold", *map(_style, run.marks)], right=[1])
+
+
+def _pair(pair: Likeness, names: Sequence[str], words: Catalogue) -> list[str]:
+    other = words.say("class-reference") if pair.second is None else names[pair.second]
+    remark = words.say("class-identical") if pair.identical else ""
+    return [f"  {pair.percent}%", names[pair.first], other, remark]
+
+
+def _warnings(run: Run, summary: Summary, console: Console, words: Catalogue) -> None:
     late = run.assignment.late
     unknown = [m for m in run.marks if m.student.lms != "canvas" and not (late.due and m.student.submitted)]
     if unknown and (late.penalty or late.per_day):
-        _heading(console, said.say("class-lateness-unknown", count=len(unknown)), "yellow")
-    if summary.review:
-        _heading(console, said.say("class-review"), "bold yellow")
-        _columns(console, [["  " + summary.names[index], reason] for index, reason in summary.review])
+        _heading(console, words.say("class-lateness-unknown", count=len(unknown)), "yellow")
+    if waiting := summary.figures.get("unmarked"):
+        checks = ", ".join(run.assignment.manual)
+        _heading(console, words.say("class-unmarked", count=waiting, checks=checks), "yellow")
+
+
+def _some(
+    console: Console, words: Catalogue, rows: Sequence[Sequence[str]], right: Sequence[int] = ()
+) -> None:
+    _columns(console, rows[:_MOST_ROWS], right=right)
+    if len(rows) > _MOST_ROWS:
+        console.print("  " + words.say("class-more", count=len(rows) - _MOST_ROWS))
 
 
 def _style(mark: Mark) -> str:
-    return "yellow" if mark.score is None else "green" if mark.score >= mark.max_score else ""
+    if mark.score is None:
+        return "yellow"
+    return "green" if mark.score >= mark.max_score else ""
 
 
 def _bars(summary: Summary, console: Console, words: Catalogue) -> None:
@@ -88,11 +111,10 @@ def _mistakes(summary: Summary, console: Console, words: Catalogue) -> None:
         _heading(console, words.say("class-mistakes"))
     for mistake in summary.mistakes[:_MOST_MISTAKES]:
         names = [summary.names[index] for index in mistake.students[:_MOST_NAMES]]
-        names += ["..."] * (len(mistake.students) > _MOST_NAMES)
-        console.print(
-            Text.assemble(f"{len(mistake.students):5}  ", (f"{mistake.check}: {mistake.label}", "red"))
-        )
-        for line, style in ((mistake.example, ""), (", ".join(names), "dim")):
+        if len(mistake.students) > _MOST_NAMES:
+            names.append("...")
+        console.print(Text.assemble(f"{len(mistake.students):5}  ", (mistake.check, "red")))
+        for line, style in ((mistake.text, ""), (", ".join(names), "dim")):
             for part in Text(line, style).wrap(console, max(console.width - 7, 20)):
                 console.print(Text(" " * 7) + part, soft_wrap=True)
     if len(summary.mistakes) > _MOST_MISTAKES:

@@ -11,8 +11,8 @@ from grader.core.model import CheckResult, Mark
 from grader.core.text import clean
 from grader.grading.run import Run
 from grader.reports.feedback import failures
-from grader.reports.plain import feedback_text, kit_notice, kit_words, overview
-from grader.reports.student_view import points
+from grader.reports.plain import feedback_text, kit_notice, overview, row_text
+from grader.reports.rows import check_rows, points
 from grader.reports.summary import distinct_names
 
 _MOST_ANNOTATIONS = 10  # of one level, in one step
@@ -27,13 +27,14 @@ def annotations(run: Run, words: Catalogue, workspace: Path) -> Iterator[str]:
         return
     (mark,) = run.marks
     words = run.words_for(mark, words)
+    rows = {row.id: row for row in check_rows(mark)}
     for checks, check in failures(mark.result)[:_MOST_ANNOTATIONS]:
         properties = {**_position(mark, check, workspace), "title": ", ".join(checks)}
         listed = ",".join(
             f"{key}={_escaped(value).replace(':', '%3A').replace(',', '%2C')}"
             for key, value in properties.items()
         )
-        message = clean(feedback_text(check, words, mark.student.path), _LONGEST_MESSAGE)
+        message = clean(row_text(rows[check.id], words, mark.student.path), _LONGEST_MESSAGE)
         yield f"::{'error' if check.verdict.graded else 'warning'} {listed}::{_escaped(message)}"
 
 
@@ -79,7 +80,7 @@ def _on_disk(submission: Path, name: str) -> Path:
 
 def summary(run: Run, words: Catalogue, room: int = SUMMARY_BYTES) -> bytes:
     """Whole blocks only, since a code fence that was cut would let the text in it out."""
-    ending = f"\n{kit_words(words).say('cut-short')}\n".encode()
+    ending = f"\n{words.say('cut-short')}\n".encode()
     content = bytearray()
     for block in _class_blocks(run, words) if run.is_class else _student_blocks(run, words):
         if len(content) + len(encoded := f"{block}\n".encode()) + len(ending) > room:
@@ -93,9 +94,8 @@ def _student_blocks(run: Run, words: Catalogue) -> Iterator[str]:
     words = run.words_for(mark, words)
     yield f"## {mark.result.lab}: {points(mark.score, mark.max_score)}\n"
     yield f"| {words.say('check')} | {words.say('points')} | {words.say('verdict')} |\n|---|--:|---|"
-    for check in mark.result.checks:
-        score = points(mark.scores[check.id], mark.weights[check.id])
-        yield f"| `{check.id}` | {score} | {words.say(f'verdict-{check.verdict}')} |"
+    for row in check_rows(mark):
+        yield f"| `{row.id}` | {points(row.score, row.weight)} | {words.say(f'verdict-{row.status}')} |"
     yield _fenced("\n".join(overview(mark, words)))
     for checks, check in failures(mark.result):
         yield f"### `{', '.join(checks)}`\n{_fenced(feedback_text(check, words, mark.student.path))}"

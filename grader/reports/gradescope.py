@@ -4,34 +4,34 @@ import json
 from pathlib import Path
 
 from grader.core.catalogue import Catalogue
-from grader.core.model import Verdict
 from grader.core.storage import write_whole
-from grader.grading.run import Run, number
-from grader.reports.plain import earned, feedback_text, kit_words, only_mark, overview
+from grader.grading.run import Run, number, so_far
+from grader.reports.plain import earned, only_mark, overview, row_text
+from grader.reports.rows import check_rows
 
 
 def write(run: Run, path: Path, words: Catalogue) -> None:
+    """Manual points that are not given yet are left to a question of Gradescope's own."""
     run = run.for_students()
-    mark = only_mark(run, path)
-    words = kit_words(run.words_for(mark, words))
+    whole = only_mark(run, path)
+    mark, words = so_far(whole), run.words_for(whole, words)
     tests = []
-    for check in mark.result.checks:
-        score = mark.scores[check.id]
+    for row in check_rows(mark):
         test: dict[str, object] = {
-            "name": words.say("ungraded-name", check=check.id) if score is None else check.id,
-            "status": "passed" if check.verdict is Verdict.PASSED else "failed",
-            "output": feedback_text(check, words),
+            "name": words.say("ungraded-name", check=row.id) if row.score is None else row.id,
+            "status": "passed" if row.passed else "failed",
+            "output": row_text(row, words),
         }
-        if score is not None:
-            test |= {"score": number(score), "max_score": number(mark.weights[check.id])}
+        if row.score is not None:
+            test |= {"score": number(row.score), "max_score": number(row.weight)}
         tests.append(test)
-    document = _document("\n".join(overview(mark, words)), number(earned(mark)), mark.score is not None)
+    document = _document("\n".join(overview(whole, words)), number(earned(mark)), mark.score is not None)
     write_whole(path, _encoded(document | {"tests": tests}))
 
 
 def ungraded(words: Catalogue) -> bytes:
     """The file that stands until grading has ended, and stays if it never does."""
-    return _encoded(_document(kit_words(words).say("ungraded"), 0, graded=False))
+    return _encoded(_document(words.say("ungraded"), 0, graded=False))
 
 
 def _document(output: str, score: float | None, graded: bool) -> dict[str, object]:

@@ -6,9 +6,10 @@ from pathlib import Path
 import msgspec
 
 from grader.core.catalogue import Catalogue
-from grader.core.model import Finding, Mark
+from grader.core.model import Adjustment, CheckResult, Finding, Mark, Verdict
 from grader.core.storage import write_whole
 from grader.grading.run import Run, needs_review, number
+from grader.reports.rows import Row, check_rows
 
 
 def write(run: Run, path: Path, words: Catalogue) -> None:
@@ -34,16 +35,6 @@ def write(run: Run, path: Path, words: Catalogue) -> None:
 
 def _submission(mark: Mark, words: Catalogue) -> dict[str, object]:
     result = mark.result
-    checks = [
-        {
-            "id": check.id,
-            "verdict": check.verdict,
-            "score": number(mark.scores[check.id]),
-            "max_score": number(mark.weights[check.id]),
-            "findings": [_finding(finding, words) for finding in check.findings],
-        }
-        for check in result.checks
-    ]
     return {
         **msgspec.to_builtins(mark.student),
         "lab": result.lab,
@@ -51,18 +42,49 @@ def _submission(mark: Mark, words: Catalogue) -> dict[str, object]:
         "score": number(mark.score),
         "max_score": number(mark.max_score),
         "raw_score": number(mark.raw_score),
-        "adjustments": mark.adjustments,
+        "adjustments": [_adjustment(change) for change in mark.adjustments],
         "review": needs_review(mark),
+        "doubts": [_finding(doubt, words) for doubt in result.doubts],
+        "digest": result.digest,
         "files": result.files,
-        "checks": checks,
+        "checks": [_check(row, words) for row in check_rows(mark)],
         "notes": [_finding(note, words) for note in result.notes],
     }
 
 
-def _finding(finding: Finding, words: Catalogue) -> dict[str, object]:
-    extras = {"hint": words.hint(finding), "case": finding.case, **msgspec.to_builtins(finding.place or {})}
+def _check(row: Row, words: Catalogue) -> dict[str, object]:
+    result = row.result or CheckResult(row.id, _manual_verdict(row))
     return {
-        "label": finding.label,
-        "message": words.message(finding),
-        **{k: v for k, v in extras.items() if v},
+        "id": row.id,
+        "verdict": result.verdict,
+        "status": row.status,
+        "score": number(row.score),
+        "max_score": number(row.weight),
+        "near_miss": result.near_miss,
+        "needs": result.needs or None,
+        "manual": row.result is None,
+        "findings": [_finding(finding, words) for finding in result.findings],
     }
+
+
+def _manual_verdict(row: Row) -> Verdict:
+    """Scripts know only these verdicts, and that the score is null for just the ungraded ones."""
+    if row.score is None:
+        return Verdict.NOT_CHECKED
+    return Verdict.PASSED if row.passed else Verdict.WRONG
+
+
+def _adjustment(change: Adjustment) -> dict[str, object]:
+    fields = {"kind": change.kind, "points": change.points, "check": change.check, "reason": change.reason}
+    place = {"file": change.place.file, "line": change.place.line} if change.place else {}
+    return {**fields, **place, "outdated": change.outdated}
+
+
+def _finding(finding: Finding, words: Catalogue) -> dict[str, object]:
+    extras = {"hint": words.hint(finding), "case": finding.case}
+    if place := finding.place or (finding.edit and finding.edit.place):
+        extras |= msgspec.to_builtins(place)
+    fields: dict[str, object] = {"label": finding.label, "message": words.message(finding)}
+    if edit := finding.edit:
+        fields["edit"] = {"file": edit.file, "first": edit.first, "last": edit.last, "text": edit.text}
+    return fields | {key: value for key, value in extras.items() if value}

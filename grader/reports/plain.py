@@ -7,9 +7,9 @@ from grader.core.catalogue import Catalogue
 from grader.core.errors import InputError
 from grader.core.model import CheckResult, Mark
 from grader.core.text import clean
-from grader.grading.run import Run
+from grader.grading.run import Run, so_far, unmarked
 from grader.reports.feedback import explain, notes
-from grader.reports.student_view import points
+from grader.reports.rows import Row, adjustment_lines, class_words, points
 
 _LONGEST = 8000
 
@@ -35,20 +35,35 @@ def feedback_text(check: CheckResult, words: Catalogue, path: str = "") -> str:
     return clean("\n".join(line.text for line in explain(check.findings, words, path)), _LONGEST)
 
 
+def row_text(row: Row, words: Catalogue, path: str = "") -> str:
+    """The feedback on a check, after its status where that says more than passed or failed."""
+    if not row.result:
+        return words.say(f"verdict-{row.status}")
+    text = feedback_text(row.result, words, path)
+    if row.status == row.result.verdict:
+        return text
+    return f"[{words.say(f'verdict-{row.status}')}] {text}".rstrip()
+
+
 def overview(mark: Mark, words: Catalogue) -> list[str]:
     """The total, or that there is none, and all else that is not about one check."""
-    said, result = kit_words(words), mark.result
-    total = said.say("total", points=points(mark.score, mark.max_score))
-    lines = [said.say("ungraded") if mark.score is None else total]
+    result = mark.result
+    lines = [total_line(mark, words)]
     if result.files:
         files = clean(", ".join(result.files))
         lines.append(words.say("graded-files", lab=result.lab, language=result.language, files=files))
     if mark.adjustments:
-        from grader.reports.summary import adjustment_lines, class_words
-
         lines += adjustment_lines(mark, class_words(words))
     lines += (words.say("note", note=words.message(note)) for note in notes(result))
     return [clean(line, _LONGEST) for line in lines]
+
+
+def total_line(mark: Mark, words: Catalogue) -> str:
+    marked, waiting = so_far(mark), unmarked(mark)
+    if marked.score is None:
+        return words.say("ungraded")
+    score = points(marked.score, marked.max_score)
+    return words.say("total-so-far" if waiting else "total", points=score, checks=", ".join(waiting))
 
 
 def earned(mark: Mark) -> Decimal:

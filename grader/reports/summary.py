@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
-from pathlib import Path
 
 from msgspec import Struct
 
 from grader.core.catalogue import Catalogue
-from grader.core.model import Finding, Mark, Student, Verdict
-from grader.core.text import clean
-from grader.grading.run import Run, needs_review, number
-from grader.intake.handin import DOUBTS
-from grader.reports.feedback import failures
+from grader.core.model import Mark, Student, Verdict
+from grader.grading.run import Run, highest_score, needs_review, number, unmarked
+from grader.reports.causes import Cause, edit_line, first_cause, review_reasons, shared_causes, slips
+from grader.reports.rows import adjustment_lines as adjustment_lines
+from grader.reports.rows import class_words as class_words
+from grader.reports.rows import is_adjusted, one_line
 
 _BANDS = 10
 
@@ -24,47 +24,48 @@ class Rate(Struct, frozen=True):
 
     @property
     def percent(self) -> int:
-        return 100 * self.passed // self.graded if self.graded else 0
-
-
-class Mistake(Struct):
-    label: str
-    check: str
-    example: str  # as it was put to the first of the students
-    students: list[int]
+        """Rounded, but never to all or none."""
+        if self.passed in (0, self.graded):
+            return 100 if self.passed else 0
+        return min(max(round(100 * self.passed / self.graded), 1), 99)
 
 
 class Summary(Struct, frozen=True):
     """Students are given by their place among the run's marks."""
 
     names: list[str]
-    causes: list[str]  # the label of each student's first failure
-    figures: dict[str, int | float | None]
+    causes: list[str]  # of each student's first failure
+    figures: dict[str, int | float]
     bands: list[tuple[str, int]]  # percentages, and how many scored in each range of them
     rates: list[Rate]
-    mistakes: list[Mistake]
-    review: list[tuple[int, str]]
-
-
-def class_words(words: Catalogue) -> Catalogue:
-    return words.preferring(Path(__file__).parents[1] / "gradebook")
+    mistakes: list[Cause]  # those that several students made
+    review: dict[int, str]
+    slips: list[tuple[int, str]]
 
 
 def summarise(run: Run, words: Catalogue) -> Summary:
-    causes, mistakes = _mistakes(run, words)
+    marks = [(index, mark, run.words_for(mark, words)) for index, mark in enumerate(run.marks)]
     return Summary(
         distinct_names([mark.student for mark in run.marks]),
-        causes,
-        _figures(run),
+        [first_cause(mark, said) for _, mark, said in marks],
+        figures(run),
         _bands(run.marks),
         _rates(run.marks),
-        mistakes,
-        [
-            (index, review_reason(run, mark, words))
-            for index, mark in enumerate(run.marks)
-            if needs_review(mark)
-        ],
+        [cause for cause in shared_causes(run, words) if len(cause.students) > 1],
+        {index: " ".join(review_reasons(mark, said)) for index, mark, said in marks if needs_review(mark)},
+        [(index, edit_line(edit, said)) for index, mark, said in marks for edit in slips(mark)],
     )
+
+
+def flags(mark: Mark) -> list[str]:
+    """Labels of what is unusual about a mark."""
+    facts = {
+        "flag-late": mark.student.late,
+        "verdict-near-miss": any(check.near_miss for check in mark.result.checks),
+        "flag-adjusted": is_adjusted(mark),
+        "flag-review": needs_review(mark),
+    }
+    return [label for label, holds in facts.items() if holds]
 
 
 def distinct_names(students: Sequence[Student]) -> list[str]:
@@ -80,25 +81,21 @@ def distinct_names(students: Sequence[Student]) -> list[str]:
     return names
 
 
-def one_line(text: str, limit: int = 300) -> str:
-    return " ".join(clean(text, limit).split())
-
-
-def _figures(run: Run) -> dict[str, int | float | None]:
+def figures(run: Run) -> dict[str, int | float]:
     scores = sorted(mark.score for mark in run.marks if mark.score is not None)
     middle = scores[(len(scores) - 1) // 2 : len(scores) // 2 + 1]
-    figures = {
+    pass_mark = run.assignment.pass_mark
+    found = {
         "students": len(run.marks),
         "mean": number(round(sum(scores, Decimal(0)) / len(scores), 1)) if scores else None,
         "median": number(sum(middle, Decimal(0)) / len(middle)) if scores else None,
         "full": sum(mark.score is not None and mark.score >= mark.max_score for mark in run.marks),
-        "passing": sum(score >= run.assignment.pass_mark for score in scores)
-        if run.assignment.pass_mark
-        else None,
+        "passing": sum(score >= pass_mark for score in scores) if pass_mark else None,
         "late": sum(mark.student.late for mark in run.marks) or None,
-        "ungraded": len(run.marks) - len(scores) or None,
+        "ungraded": sum(highest_score(mark) is None for mark in run.marks) or None,
+        "unmarked": sum(bool(unmarked(mark)) for mark in run.marks) or None,
     }
-    return {name: figure for name, figure in figures.items() if figure is not None}
+    return {name: figure for name, figure in found.items() if figure is not None}
 
 
 def _bands(marks: Sequence[Mark]) -> list[tuple[str, int]]:
@@ -121,49 +118,3 @@ def _rates(marks: Sequence[Mark]) -> list[Rate]:
         Rate(check, seen.count(Verdict.PASSED), sum(verdict.graded for verdict in seen))
         for check, seen in verdicts.items()
     ]
-
-
-def _mistakes(run: Run, words: Catalogue) -> tuple[list[str], list[Mistake]]:
-    causes = []
-    mistakes: dict[tuple[str, ...], Mistake] = {}
-    for index, mark in enumerate(run.marks):
-        failed = [(checks, check.findings[0]) for checks, check in failures(mark.result) if check.findings]
-        causes.append(failed[0][1].label if failed else "")
-        is_blank = all(check.verdict is Verdict.MISSING for check in mark.result.checks)
-        for checks, finding in failed:
-            if not finding.verdict.graded or is_blank:
-                continue  # it teaches nothing
-            if finding.label.startswith("needs-") and finding is not failed[0][1]:
-                continue  # it follows from another mistake
-            key = (mark.result.lab, finding.label, checks[0])
-            if key not in mistakes:
-                mistakes[key] = Mistake(finding.label, checks[0], _said(run, mark, finding, words), [])
-            if index not in mistakes[key].students[-1:]:
-                mistakes[key].students.append(index)
-    return causes, sorted(mistakes.values(), key=lambda mistake: -len(mistake.students))
-
-
-def _said(run: Run, mark: Mark, finding: Finding, words: Catalogue) -> str:
-    return one_line(run.words_for(mark, words).message(finding))
-
-
-def review_reason(run: Run, mark: Mark, words: Catalogue) -> str:
-    result = mark.result
-    findings = [finding for check in result.checks for finding in check.findings]
-    reasons = [finding for finding in findings if not finding.verdict.graded or not result.language][:1]
-    reasons += [note for note in result.notes if note.label in DOUBTS]
-    reasons = reasons or [note for note in result.notes if note.label != "latest-attempt"][:2] or findings[:1]
-    return " ".join(_said(run, mark, finding, words) for finding in reasons)
-
-
-def adjustment_lines(mark: Mark, words: Catalogue) -> list[str]:
-    lines = []
-    for change in mark.adjustments:
-        line = words.say(f"adjustment-{change.kind}", points=number(change.points))
-        line = f"{change.check}: {line}" if change.check else line
-        lines.append(
-            words.say("adjustment-why", change=line, reason=one_line(change.reason, 1000))
-            if change.reason
-            else line
-        )
-    return lines

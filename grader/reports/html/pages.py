@@ -16,7 +16,8 @@ from grader.core.text import clean
 from grader.grading.run import Run, number
 from grader.reports.feedback import failures, notes, replay_command
 from grader.reports.html.figures import maze_figure, time_chart
-from grader.reports.summary import adjustment_lines, class_words, summarise
+from grader.reports.rows import adjustment_lines, class_words
+from grader.reports.summary import summarise
 
 _HERE = Path(__file__).parent
 _LONGEST_TEXT = 4000
@@ -83,7 +84,7 @@ class Pages:
             "index.html",
             marks=marks,
             summary=summary,
-            review=dict(summary.review),
+            review=summary.review,
             links=[quote(file) for file in files],
             labs=list(dict.fromkeys(mark.result.lab for mark in marks)),
             similar=run.similar,

@@ -6,14 +6,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.core.model import Adjustment, Doubt, Finding, Mark, Student
+from grader.core.model import Adjustment, Doubt, Mark, Student
 from grader.core.storage import Cache, digest
 from grader.gradebook.adjustments import Entry, Reader, RowError, code_id, read_adjustments
-from grader.gradebook.lateness import days_late, late_penalty, with_lateness
+from grader.gradebook.lateness import late_doubts, late_penalty, with_lateness
 from grader.gradebook.table import Table
 from grader.grading.run import adjusted, manual_checks, number, total
 from grader.settings.assignment import Assignment
-from grader.settings.late import Late
 
 Entries = dict[int, list[Entry]]  # by index of student
 
@@ -53,8 +52,11 @@ class Adjuster:
         """`mark` is the raw one. Raises RowError."""
         mark = replace(mark, student=self._students[index])
         changes = [_in_points(entry, mark) for entry in entries]
-        if not any(change.kind == "late" for change in changes):
-            mark, changes = _with_late_penalty(mark, changes, self._late)
+        doubts = mark.result.doubts
+        penalty = late_penalty(mark.student, self._late, mark.max_score)
+        if penalty and not any(change.kind == "late" for change in changes):
+            changes.append(penalty)
+            doubts += late_doubts(mark.student, self._late)
         if not changes:
             return mark
         scores = {check: adjusted(score, changes, check) for check, score in mark.scores.items()}
@@ -63,17 +65,8 @@ class Adjuster:
         mark = replace(
             mark, scores=scores, score=total(scores, changes), adjustments=tuple(changes), unadjusted=raw
         )
-        doubts = (*_outdated(mark), *_not_reached(mark), *mark.result.doubts)
+        doubts = (*_outdated(mark), *_not_reached(mark), *doubts)
         return replace(mark, result=replace(mark.result, doubts=doubts))
-
-
-def _with_late_penalty(mark: Mark, changes: list[Adjustment], late: Late) -> tuple[Mark, list[Adjustment]]:
-    if not (penalty := late_penalty(mark.student, late)):
-        return mark, changes
-    if late.per_day and days_late(mark.student, late) is None:
-        notes = (*mark.result.notes, Finding("days-late-unknown"))
-        mark = replace(mark, result=replace(mark.result, notes=notes))
-    return mark, [*changes, penalty]
 
 
 def _remembering(entries: Entries, marks: Sequence[Mark], path: Path, cache: Cache) -> Entries:

@@ -145,27 +145,29 @@ class Reader:
         for row in table.body():
             cells = cells_of(table, row, columns)
             try:
-                if cells and (own := self.entries(cells, row)) and (index := self.owner(cells)) is not None:
+                own = self.entries(cells, row) if cells else []
+                for index in self.owners(cells) if cells and own else ():
                     entries[index] = [*entries.get(index, ()), *own]
-                    refuse_repeats(entries[index], cells["id"] or cells["student"])
+                    refuse_repeats(entries[index], self._students[index].name)
             except RowError as error:
                 raise table.error(row, str(error)) from None
         return entries
 
-    def owner(self, cells: Cells) -> int | None:
+    def owners(self, cells: Cells) -> list[int]:
+        """One student, or all who handed in one piece of work together."""
         who = cells["id"] or cells["student"]
         found, named = self._find(who), self._find(cells["student"])
-        if len(found) > 1 and cells["id"]:
-            found = [index for index in found if index in named] or found
-        if len(found) > 1:
-            choices = " or ".join(self._students[i].id or self._students[i].path for i in found[:5])
-            raise RowError(f"{len(found)} students are called {who}. Write {choices}.")
         if not found and self._whole_class:
             close = suggestion(who, [student.name for student in self._students], list_all=False)
             raise RowError(f"no hand-in is from {who or 'an unnamed student'}. {close}".strip())
-        if found and named and found[0] not in named:
+        agreed = [index for index in found if index in named or not named]
+        if found and not agreed:
             raise RowError(f"{who} is the id of {self._students[found[0]].name}, not of {cells['student']}.")
-        return found[0] if found else None
+        students = [self._students[index] for index in agreed]
+        if len({student.path for student in students}) > 1:
+            choices = " or ".join(student.id or student.path for student in students[:5])
+            raise RowError(f"{len(students)} students are called {who}. Write {choices}.")
+        return agreed
 
     def naming(self, index: int) -> Cells:
         """The cells that name this student and no other."""
@@ -173,7 +175,7 @@ class Reader:
         name = " ".join(clean(student.name).split())
         for cells in ({"student": name, "id": student.id}, {"student": name, "id": student.path}):
             try:
-                if self.owner(cells) == index:
+                if self.owners(cells) == [index]:
                     return cells
             except RowError:
                 continue
@@ -226,8 +228,9 @@ class Reader:
 
 
 def _keys(student: Student) -> set[tuple[str, str]]:
-    keys = {("exact", student.id), ("exact", student.path), ("name", name_key(student.name))}
-    return keys | {("id", id_key(student.id or student.name))}
+    keys = {("exact", student.id), ("exact", student.path), ("id", id_key(student.id or student.name))}
+    keys |= {("name", name_key(name)) for name in (student.name, *student.aliases)}
+    return keys | {("id", id_key(alias)) for alias in student.aliases if alias.isdigit()}
 
 
 def _without_points(words: Adjustment, check: str) -> list[Adjustment]:

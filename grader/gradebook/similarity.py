@@ -3,103 +3,164 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from importlib.util import find_spec
-from pathlib import Path
+from itertools import groupby
+from typing import NamedTuple
 
-from grader.api.lab import Lab
+import numpy
+from numpy.typing import NDArray
+from pygments.token import Comment, Name, String, Text
+
 from grader.api.program import Files
-from grader.core.errors import InputError
+from grader.core.errors import GraderError
 from grader.core.model import Mark
+from grader.core.storage import digest
 from grader.core.text import source_text
-from grader.grading.plugins import Plugins
-from grader.grading.run import Likeness
+from grader.gradebook.tokens import Tokens, token_lines
+from grader.grading.grader import Grader
+from grader.grading.run import Likeness, Passage, Run
 from grader.intake.handin import HandIn, Unreadable
 
-_RUN = 25  # characters, once comments and spaces are gone and each name is one letter
-_LEAST_SHARED = 60  # runs; fewer match by chance in a lab this small
+_WINDOW = 25  # characters, once comments and spaces are gone and each name is one letter
+_LEAST_SHARED = 60  # fingerprints; fewer match by chance in a lab this small
 _LEAST_SHARE = 0.7
-_LONGEST = 200_000  # characters of one file
 _PAIRS_EACH = 5  # so that a ring of copies makes a list that grows with the class, not with its square
 
-Prints = frozenset[int]
+Prints = NDArray[numpy.int64]
 
 
-def require_library() -> None:
-    if not find_spec("copydetect"):
-        raise InputError("--similarity needs the library copydetect: pip install 'copydetect<0.6'")
-
-
-def compare(marks: Sequence[Mark], hand_ins: Sequence[HandIn], plugins: Plugins) -> list[Likeness]:
-    """Only the files that were graded are compared, and only within one lab and language."""
+def compare(run: Run, grader: Grader) -> list[Likeness]:
+    """The files that were graded are compared, within one lab and language."""
     groups: dict[tuple[str, str], list[int]] = defaultdict(list)
-    for index, mark in enumerate(marks):
-        if mark.result.files:
-            groups[mark.result.lab, mark.result.language].append(index)
+    # The members of a team hand in the same files; the first stands for them all.
+    firsts = {mark.student.path: index for index, mark in reversed(list(enumerate(run.marks)))}
+    for index in sorted(firsts.values()):
+        groups[run.marks[index].result.lab, run.marks[index].result.language].append(index)
     pairs = []
-    for (name, language), members in groups.items():
-        lab, suffixes = plugins.labs[name], plugins.languages[language].suffixes
-        starter = _sources(lab.folder / "starter" / language, suffixes)
-        reference = {file: code for file, code in lab.reference().items() if file.endswith(suffixes)}
-        work = ((index, _graded(hand_ins[index], marks[index])) for index in members)
-        pairs += similar(work, starter, reference or _sources(_reference_folder(lab, language), suffixes))
-    # The members of a team hand in the same files.
-    paths = [mark.student.path for mark in marks]
-    pairs = [pair for pair in pairs if pair.second is None or paths[pair.first] != paths[pair.second]]
-    return sorted(pairs, key=lambda pair: (-pair.percent, pair.first, pair.second or 0))
-
-
-def _reference_folder(lab: Lab, language: str) -> Path | None:
-    """A lab itself offers only the one model solution that it runs; the other languages' lie beside it."""
-    spec = find_spec("grader.reference")
-    return Path(spec.origin).parent / f"{lab.folder.name}_{language}" if spec and spec.origin else None
-
-
-def _sources(folder: Path | None, suffixes: tuple[str, ...]) -> Files:
-    found = folder.rglob("*") if folder else ()
-    return {str(path): path.read_bytes() for path in found if path.name.lower().endswith(suffixes)}
+    for (lab, language), members in groups.items():
+        work = ((index, _graded(run.hand_ins[index], run.marks[index])) for index in members)
+        pairs += similar(work, given_files(grader, lab, language), model_files(grader, lab, language))
+    return sorted(pairs, key=lambda pair: (not pair.identical, -pair.percent, pair.first, pair.second or 0))
 
 
 def _graded(hand_in: HandIn, mark: Mark) -> Files:
-    with suppress(Unreadable):
-        return {name: content for name, content in hand_in.read().items() if name in mark.result.files}
+    with suppress(Unreadable, GraderError, OSError):
+        files = hand_in.read()
+        return {name: files[name] for name in mark.result.files if name in files} or files
     return {}
 
 
-def fingerprints(files: Files) -> Prints:
-    """Renaming, comments and layout do not change them."""
-    from copydetect.utils import filter_code, hashed_kgrams
-
-    codes = (filter_code(source_text(content)[:_LONGEST], name.lower())[0] for name, content in files.items())
-    return frozenset().union(*(hashed_kgrams(code, _RUN).tolist() for code in codes))
+class _File(NamedTuple):
+    name: str
+    prints: Prints  # one for the window that starts at each character
+    line_ends: NDArray[numpy.int32]  # in those characters
 
 
-def similar(work: Iterable[tuple[int, Files]], starter: Files, reference: Files) -> list[Likeness]:
+class _Code:
+    """Renaming, comments and layout do not change its fingerprints."""
+
+    def __init__(self, files: Files) -> None:
+        self.texts = {digest(source_text(content).strip()) for content in files.values() if content.strip()}
+        self.files = [_fingerprinted(name, content) for name, content in files.items()]
+
+    def prints(self, without: Prints) -> Prints:
+        return numpy.setdiff1d(numpy.concatenate([without, *(file.prints for file in self.files)]), without)
+
+    def passages(self, shared: Prints) -> tuple[Passage, ...]:
+        """The lines of which most lies in a shared window."""
+        found = []
+        for file in self.files:
+            if not len(file.prints):
+                continue
+            covered = numpy.convolve(numpy.isin(file.prints, shared), numpy.ones(_WINDOW)) > 0
+            ends = numpy.concatenate([[0], file.line_ends])
+            lengths = numpy.diff(ends)
+            is_shared = 2 * numpy.diff(numpy.concatenate([[0], covered.cumsum()])[ends]) > lengths
+            with_code = (lengths.nonzero()[0] + 1).tolist()
+            for inside, run in groupby(with_code, lambda line, flags=is_shared: flags[line - 1]):  # type: ignore[misc]
+                lines = list(run)
+                if inside:
+                    found.append(Passage(file.name, lines[0], lines[-1]))
+        return tuple(found)
+
+    def whole(self) -> tuple[Passage, ...]:
+        return tuple(Passage(file.name, 1, len(file.line_ends)) for file in self.files)
+
+
+def _fingerprinted(name: str, content: bytes) -> _File:
+    lines = [_skeleton(tokens) for tokens in token_lines(name, content)]
+    text = "".join(lines)
+    windows = (text[start : start + _WINDOW] for start in range(len(text) - _WINDOW + 1))
+    ends = numpy.cumsum([len(line) for line in lines], dtype=numpy.int32)
+    return _File(name, numpy.fromiter(map(hash, windows), numpy.int64), ends)
+
+
+def _skeleton(tokens: Tokens) -> str:
+    parts = []
+    for kind, text in tokens:
+        if not text or kind in Text or kind in Comment or kind in String.Doc:
+            continue
+        if kind in String:
+            parts.append("" if parts[-1:] in (['"'], [""]) else '"')
+        else:
+            parts.append("V" if kind in Name and kind not in Name.Builtin else text)
+    return "".join(parts)
+
+
+def similar(work: Iterable[tuple[int, Files]], given: Files, reference: Files) -> list[Likeness]:
     """`work` is that of the students of one lab and language, each with an index."""
-    import numpy
-
-    given = fingerprints(starter)
-    model = fingerprints(reference) - given
-    pairs = []
-    prints = {}
-    for index, files in work:
-        own = fingerprints(files) - given
-        prints[index] = numpy.fromiter(own, numpy.int64, len(own))
+    starter, model = _Code(given), _Code(reference)
+    free = starter.prints(numpy.empty(0, numpy.int64))
+    codes = {index: _Code(files) for index, files in work}
+    codes = {index: code for index, code in codes.items() if code.texts - starter.texts}
+    pairs, originals = _copies(codes, starter, free)
+    model_prints = model.prints(free)
+    for index, code in codes.items():
         # However many have copied the reference, it is not common property.
-        if percent := _percent(len(own & model), len(own), len(model)):
-            pairs.append(Likeness(index, None, percent))
+        own = code.prints(free)
+        shared = numpy.intersect1d(own, model_prints, assume_unique=True)
+        if percent := _percent(len(shared), len(own), len(model_prints)):
+            pairs.append(Likeness(index, None, percent, False, code.passages(shared), model.passages(shared)))
+    holders = _holders({index: codes[index] for index in originals}, free)
+    most_holders = max(len(originals) // 2, 3)
+    common = [each for each, students in holders.items() if len(students) > most_holders]
+    free = numpy.concatenate([free, numpy.array(common, numpy.int64)])
+    for first, second, percent in _closest(holders, most_holders):
+        one, other = codes[first], codes[second]
+        shared = numpy.intersect1d(one.prints(free), other.prints(free), assume_unique=True)
+        pairs.append(Likeness(first, second, percent, False, one.passages(shared), other.passages(shared)))
+    return pairs
+
+
+def _copies(codes: Mapping[int, _Code], starter: _Code, free: Prints) -> tuple[list[Likeness], list[int]]:
+    """Whole copies, each paired with the first of its kind, however many there are; and all who are not."""
+    pairs, originals = [], []
+    first_with: dict[object, int] = {}
+    for index, code in codes.items():
+        own = code.prints(free)
+        twin = first_with.setdefault(frozenset(code.texts - starter.texts), index)
+        alike = first_with.setdefault(hash(own.tobytes()), index) if len(own) >= _LEAST_SHARED else index
+        if twin != index:
+            pairs.append(Likeness(twin, index, 100, True, codes[twin].whole(), code.whole()))
+        elif alike != index:
+            pairs.append(Likeness(alike, index, 100, False, codes[alike].passages(own), code.passages(own)))
+        else:
+            originals.append(index)
+    return pairs, originals
+
+
+def _holders(codes: Mapping[int, _Code], free: Prints) -> dict[int, list[int]]:
     holders: dict[int, list[int]] = defaultdict(list)
-    for index, runs in prints.items():
-        for run in runs.tolist():
-            holders[run].append(index)
-    return pairs + _among(holders, max(len(prints) // 2, 3))
+    for index, code in codes.items():
+        for fingerprint in code.prints(free).tolist():
+            holders[fingerprint].append(index)
+    return holders
 
 
-def _among(holders: Mapping[int, Sequence[int]], most_holders: int) -> list[Likeness]:
-    import numpy
-
-    # Runs with the same holders are counted together: a copied passage is hundreds of them.
+def _closest(holders: Mapping[int, Sequence[int]], most_holders: int) -> set[tuple[int, int, int]]:
+    """Two students and their percentage."""
+    # Fingerprints with the same holders are counted together: a copied passage is hundreds of them.
     passages = Counter(tuple(students) for students in holders.values() if len(students) <= most_holders)
-    shared_by: dict[int, list[tuple[numpy.ndarray, int]]] = defaultdict(list)
+    shared_by: dict[int, list[tuple[Prints, int]]] = defaultdict(list)
     size = numpy.zeros(1 + max(map(max, passages), default=0), int)
     for students, length in passages.items():
         members = numpy.array(students)
@@ -112,11 +173,12 @@ def _among(holders: Mapping[int, Sequence[int]], most_holders: int) -> list[Like
         for members, length in own:
             shared[members] += length
         shared[student] = 0
-        share = (shared >= _LEAST_SHARED) * shared / numpy.minimum(size, size[student]).clip(1)
+        shared[shared < _LEAST_SHARED] = 0
+        share = shared / numpy.minimum(size, size[student]).clip(1)
         for other in numpy.argsort(-share, kind="stable")[:_PAIRS_EACH].tolist():
             if percent := _percent(int(shared[other]), int(size[student]), int(size[other])):
-                found.add(Likeness(min(student, other), max(student, other), percent))
-    return list(found)
+                found.add((min(student, other), max(student, other), percent))
+    return found
 
 
 def _percent(shared: int, one: int, other: int) -> int:

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from grader import __version__
 from grader.api.lab import Lab
 from grader.core.catalogue import Catalogue
-from grader.core.model import Adjustment, CheckResult, Mark, Result, Student, Verdict
+from grader.core.model import Adjustment, CheckResult, Finding, Mark, Result, Student, Verdict
 from grader.grading.privacy import redacted
 from grader.grading.suite import PUBLIC_SEED
-from grader.intake.handin import DOUBTS, HandIn
+from grader.intake.handin import HandIn
 from grader.settings.assignment import Assignment
 
 _SIGNS = {"bonus": 1, "penalty": -1, "late": -1}
@@ -49,6 +49,7 @@ class Run(Struct, frozen=True):
     version: str = __version__
     similar: list[Likeness] | None = None  # None unless it was asked for
     hand_ins: Sequence[HandIn] = ()  # in the order of the marks
+    passed_over: tuple[Finding, ...] = ()  # entries of the class that got no row
 
     def words_for(self, mark: Mark, words: Catalogue) -> Catalogue:
         """The catalogue in which to word this student's findings."""
@@ -66,7 +67,7 @@ class Run(Struct, frozen=True):
             for mark in self.marks
         ]
         assignment = replace(self.assignment, seed=PUBLIC_SEED, mazes=(), adjustments=None, roster=None)
-        return replace(self, marks=marks, assignment=assignment, similar=None)
+        return replace(self, marks=marks, assignment=assignment, similar=None, passed_over=())
 
 
 @lru_cache(32)
@@ -145,7 +146,7 @@ def needs_review(mark: Mark) -> bool:
     current = [change for change in mark.adjustments if not change.outdated and not change.check]
     if any(change.kind in ("mark", "reviewed") for change in current):
         return False
-    return mark.result.review or any(note.label in DOUBTS for note in mark.result.notes)
+    return mark.result.review
 
 
 def number(points: Decimal | None) -> int | float | None:

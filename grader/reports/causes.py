@@ -7,7 +7,6 @@ from msgspec import Struct
 from grader.core.catalogue import Catalogue
 from grader.core.model import CheckResult, Edit, Finding, Mark, Verdict
 from grader.grading.run import Run
-from grader.intake.handin import DOUBTS
 from grader.reports.feedback import failures
 from grader.reports.rows import one_line
 
@@ -93,7 +92,7 @@ def review_reasons(mark: Mark, words: Catalogue) -> list[str]:
     result = mark.result
     ungraded = [check for check in result.checks if mark.scores[check.id] is None or not result.language]
     reasons = [finding for check in ungraded for finding in check.findings][:1]
-    reasons += [*result.doubts, *(note for note in result.notes if note.label in DOUBTS)]
+    reasons += result.doubts
     said = [one_line(words.say(reason.label, **_reason_params(reason))) for reason in reasons]
     return list(dict.fromkeys(said))
 

@@ -39,6 +39,9 @@ def show_class(run: Run, console: Console, words: Catalogue) -> None:
     if run.similar is not None:
         _heading(console, said.say("class-similar" if run.similar else "class-none-similar"))
         _some(console, said, [_pair(pair, summary.names, said) for pair in run.similar], right=[0])
+    if run.passed_over:
+        _heading(console, said.say("class-passed-over", count=len(run.passed_over)), "bold yellow")
+        _some(console, said, [["  " + one_line(said.message(finding))] for finding in run.passed_over])
     _warnings(run, summary, console, said)
     if summary.review:
         _heading(console, said.say("class-review"), "bold yellow")

@@ -21,6 +21,10 @@ def write(run: Run, path: Path, words: Catalogue) -> None:
         "confined": run.confined,
         "submissions": [_submission(mark, run.words_for(mark, words)) for mark in run.marks],
     }
+    if run.passed_over:
+        document["passed_over"] = [
+            _finding(finding, words) | {"file": finding.params.get("file")} for finding in run.passed_over
+        ]
     if run.similar is not None:
         document["similar"] = run.similar
     content = (

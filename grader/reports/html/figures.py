@@ -1,4 +1,4 @@
-"""The geometry of a page's figures: a maze with its paths, and run time against size."""
+"""The geometry of a page's figures: the score's strip, a maze with its paths, and run time against size."""
 
 import math
 from collections.abc import Sequence
@@ -7,9 +7,29 @@ from msgspec import Struct
 
 from grader.core.model import Cell, Picture, Timing
 from grader.maze.svg import wall_path
+from grader.reports.rows import Row
 
-_PLOT_LEFT, _PLOT_RIGHT, _PLOT_TOP, _PLOT_BOTTOM = 64, 620, 12, 232
+_PLOT_LEFT, _PLOT_RIGHT, _PLOT_TOP, _PLOT_BOTTOM = 52, 312, 12, 202
 _SHORTEST = 1e-6  # seconds; a clock may report 0, which has no logarithm
+
+
+class StripPart(Struct, frozen=True):
+    check: str
+    status: str
+    start: float  # in percent
+    width: float
+
+
+def strip(rows: Sequence[Row]) -> list[StripPart]:
+    """A part for each check, as wide as its weight."""
+    whole, start, parts = sum(row.weight for row in rows), 0.0, []
+    for row in rows:
+        if row.weight:
+            width = float(100 * row.weight / whole)
+            status = "passed" if row.passed else row.status
+            parts.append(StripPart(row.id, status, round(start, 2), round(width, 2)))
+            start += width
+    return parts
 
 
 class Panel(Struct, frozen=True):
@@ -95,9 +115,18 @@ def time_chart(own: Sequence[Timing], reference: Sequence[Timing]) -> Chart | No
         for timings in (own, reference)
         if (points := sorted((x(one.size), y(one.seconds)) for one in timings if one.function == function))
     ]
-    size_ticks = tuple((x(10**power), f"{10**power:,}") for power in sizes)
-    time_ticks = tuple((y(10**power), f"{10 ** (power + 3):,g} ms") for power in times)
+    size_ticks = tuple((x(10**power), _size_label(power)) for power in sizes)
+    time_ticks = tuple((y(10**power), _time_label(power)) for power in times)
     return Chart(curves, Axes(size_ticks, time_ticks))
+
+
+def _size_label(power: int) -> str:
+    return f"{10 ** (power - 6)}M" if power >= 6 else f"{10**power:,}".replace(",000", "k")
+
+
+def _time_label(power: int) -> str:
+    unit, step = next(pair for pair in (("s", 0), ("ms", 3), ("µs", 6)) if power + pair[1] >= 0)
+    return f"{10 ** (power + step)} {unit}"
 
 
 def _decades(values: Sequence[float]) -> range:

@@ -86,7 +86,7 @@ def grade_intake(
     if not only and (settings.adjustments or settings.late != Late()):
         from grader.gradebook.adjusting import Adjuster
 
-        adjuster = Adjuster(settings, students, known, whole_class)
+        adjuster = Adjuster(settings, students, known, whole_class, grader.cache)
     results = grader.grade_all(intake.hand_ins, jobs, on_done)
     labs = grader.plugins.labs
     marks = [
@@ -105,6 +105,7 @@ def grade_intake(
         grader.references(results),
         folders,
         grader.sandbox.confined,
+        hand_ins=intake.hand_ins,
     )
 
 

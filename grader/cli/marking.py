@@ -56,10 +56,6 @@ class Marking:
         refuse_overwriting(options, self.grader.assignment, self.targets.values())
         self.whole_class = self.intake.is_class and len(options.paths) == 1
         self.sheet = _read_sheet(options)
-        if options.similarity:
-            from grader.gradebook.similarity import require_library
-
-            require_library()
 
     def grade(self) -> Run:
         """The marks are in the order of `intake.hand_ins`."""
@@ -73,7 +69,7 @@ class Marking:
         if options.similarity:
             from grader.gradebook.similarity import compare
 
-            graded = replace(graded, similar=compare(graded.marks, hand_ins, self.grader.plugins))
+            graded = replace(graded, similar=compare(graded, self.grader))
         return graded
 
     def write(self, graded: Run) -> "tuple[Filled | None, list[str]]":

@@ -164,7 +164,9 @@ class Reader:
         if found and not agreed:
             raise RowError(f"{who} is the id of {self._students[found[0]].name}, not of {cells['student']}.")
         students = [self._students[index] for index in agreed]
-        if len({student.path for student in students}) > 1:
+        is_team = len({student.path for student in students}) == 1
+        are_namesakes = len({name_key(student.name) for student in students}) < len(students)
+        if len(students) > 1 and (are_namesakes or not is_team):
             choices = " or ".join(student.id or student.path for student in students[:5])
             raise RowError(f"{len(students)} students are called {who}. Write {choices}.")
         return agreed

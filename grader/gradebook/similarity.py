@@ -42,6 +42,23 @@ def compare(run: Run, grader: Grader) -> list[Likeness]:
     return sorted(pairs, key=lambda pair: (not pair.identical, -pair.percent, pair.first, pair.second or 0))
 
 
+def given_files(grader: Grader, lab: str, language: str) -> Files:
+    folder = grader.plugins.labs[lab].folder / "starter" / language
+    return {str(path): path.read_bytes() for path in folder.rglob("*.[pch]*") if path.suffix != ".pyc"}
+
+
+def model_files(grader: Grader, lab: str, language: str) -> Files:
+    from importlib.resources import files
+
+    if not language:
+        return {}
+    suffixes, home = grader.plugins.languages[language].suffixes, grader.plugins.labs[lab]
+    own = {name: code for name, code in home.reference().items() if name.endswith(suffixes)}
+    beside = files("grader.reference") / f"{home.folder.name}_{language}"
+    found = beside.iterdir() if beside.is_dir() else ()
+    return own or {path.name: path.read_bytes() for path in found if path.name.endswith(suffixes)}
+
+
 def _graded(hand_in: HandIn, mark: Mark) -> Files:
     with suppress(Unreadable, GraderError, OSError):
         files = hand_in.read()

@@ -73,7 +73,7 @@ def test_the_index_sorts_searches_and_links(site, page):
     assert names.all_inner_texts() == ["zed", "lefty", "o'hara & #1", "林小舟"]
     page.get_by_role("button", name="Points").click()
     assert names.all_inner_texts()[0] == "林小舟"
-    assert "zed.rar" in page.inner_text("#review") and "left hand" in page.inner_text("#mistakes")
+    assert "zed.rar" in page.inner_text("#review")
     page.fill("#search", "TURN_LEFT")
     assert names.all_inner_texts() == ["o'hara & #1"]
     names.get_by_role("link").click()

@@ -18,9 +18,7 @@ class Answer(StrEnum):
     LAST_PATH = "last-path"
     # Of a MenuScript:
     ROUTE = "route"  # its best route as [row, column] from 0, or None
-    PICTURE = (
-        "picture"  # {"route": its own route, "answer": the rows drawn}; the call's args are (grid, route)
-    )
+    PICTURE = "picture"  # {"route": its own route, "answer": the rows drawn}, for the args (grid, route)
     SAVED_FILE = "saved-file"  # {"route": its own route, "answer": the bytes written, or None}
     NEW_MAZE = "new-maze"  # rows of 0 and 1; the call's args are (rows, columns)
 

@@ -1,7 +1,7 @@
 """Runs of a student's code from a fresh state, with keys in and printed text out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -28,7 +28,7 @@ class Execution(Struct, frozen=True):
     values: Sequence[Any] = ()  # of each call that came to its end
     seconds: float = 0
     fault: Finding | None = None  # why the run did not finish
-    misuses: Sequence[Finding] = ()  # of memory, in order; one that writes has the parameter `writes`
+    misuses: Sequence[Finding] = ()  # of memory, in order; an overflow's `access` is read or write
     leaks: Sequence[Finding] = ()  # of the student's own allocations
     heap_bytes: int = 0  # the most that it had allocated at once
     written: Files = {}
@@ -54,3 +54,7 @@ class Executable(ABC):
     @abstractmethod
     def execute(self, jobs: Sequence[Job]) -> list[Execution]:
         """Run the jobs in order, stopping after a costly one. A batch is far cheaper than its jobs apart."""
+
+    def unset_read(self, jobs: Sequence[Job], meaning: Callable[[Execution], object]) -> Finding | None:
+        """Where memory that was never set is read, if what it holds changes the `meaning` of a run."""
+        return None

@@ -1,0 +1,167 @@
+"""The routes that a search lists, among its prompts and logs."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from msgspec import Struct
+
+from grader.console.notation import BARE_PAIRS, LABELLED, MARKED_PAIRS, Notation, notations_in, plain
+from grader.core.model import Cell
+from grader.maze.grid import Grid
+
+Route = list[Cell]
+Wording = tuple[str, str]  # what stands before and after a cell on its line, without numbers
+
+_STRAIGHT = ((-1, 0), (0, 1), (1, 0), (0, -1))
+_STEPS = {4: frozenset(_STRAIGHT), 8: frozenset((*_STRAIGHT, (-1, 1), (1, 1), (1, -1), (-1, -1)))}
+_NOT_WORDING = str.maketrans("", "", "0123456789 \t")
+_LEAST_LIKENESS = 6  # two steps between open cells, or six anywhere
+
+
+class Puzzle(Struct, frozen=True):
+    """A maze with its two ends, and the moves that are allowed."""
+
+    grid: Grid
+    start: Cell
+    goal: Cell
+    moves: int
+
+    @classmethod
+    def across(cls, grid: Grid, moves: int) -> "Puzzle":
+        return cls(grid, (0, 0), (grid.height - 1, grid.width - 1), moves)
+
+    def is_route(self, cells: Sequence[Cell]) -> bool:
+        if not cells or (cells[0], cells[-1]) != (self.start, self.goal) or len(set(cells)) < len(cells):
+            return False
+        steps = {(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(cells)}
+        return steps <= _STEPS[self.moves] and all(self.grid.is_open(*cell) for cell in cells)
+
+    def is_live(self) -> bool:
+        reached = [self.start] if self.grid.is_open(*self.start) else []
+        seen = set(reached)
+        for row, column in reached:
+            around = {(row + down, column + right) for down, right in _STEPS[self.moves]}
+            onward = [cell for cell in around - seen if self.grid.is_open(*cell)]
+            seen.update(onward)
+            reached += onward
+        return self.goal in seen
+
+    def ranked(self, routes: Iterable[Route]) -> list[Route]:
+        """The legal ones first, and of those the shortest. Then the others, the longest first."""
+        return sorted(routes, key=lambda route: (0, len(route)) if self.is_route(route) else (1, -len(route)))
+
+
+def are_neighbours(one: Cell, other: Cell) -> bool:
+    return (other[0] - one[0], other[1] - one[1]) in _STEPS[8]
+
+
+def _distance(one: Cell, other: Cell) -> int:
+    return abs(one[0] - other[0]) + abs(one[1] - other[1])
+
+
+def _runs(cells: list[Cell], puzzle: Puzzle) -> Iterator[Route]:
+    """Runs from one end of the maze to the other, and what lies between such runs."""
+    ends, first = {puzzle.start, puzzle.goal}, 0
+    for at in (index for index, cell in enumerate(cells) if cell in ends):
+        if at == first + 1 and cells[first] == cells[at]:
+            first = at
+        if {cells[first], cells[at]} == ends or (at > first and cells[first] not in ends):
+            yield cells[first : at + 1]
+            first = at + 1
+    if first < len(cells):
+        yield cells[first:]
+
+
+def _forwards(route: Route, puzzle: Puzzle) -> Route:
+    is_backwards = _distance(route[0], puzzle.start) > _distance(route[-1], puzzle.start)
+    return route[::-1] if is_backwards else route
+
+
+class RouteStyle(Struct, frozen=True):
+    """How one program lists its routes."""
+
+    notation: Notation
+    mentions: frozenset[Wording] = frozenset()  # such as "from (1,1) to (8,8)", which is no route
+
+    def worded_cells(self, text: str) -> Iterator[tuple[Cell, Wording]]:
+        for line in text.split("\n"):
+            parts = self.notation.pattern.split(line)
+            cells = self.notation.cells(zip(parts[1::3], parts[2::3], strict=True))
+            if cells:
+                words = [part.translate(_NOT_WORDING) for part in parts[::3]]
+                yield from zip(cells, pairwise(words), strict=True)
+
+    def cells(self, text: str) -> list[Cell]:
+        if not self.mentions:
+            return self.notation.cells(self.notation.pattern.findall(text))
+        return [cell for cell, wording in self.worded_cells(text) if wording not in self.mentions]
+
+    def routes(self, text: str, puzzle: Puzzle) -> list[Route]:
+        """Each from the start, the best first. A program may print several, such as one from backtracking."""
+        return puzzle.ranked(_forwards(run, puzzle) for run in _runs(self.cells(text), puzzle))
+
+
+def _styles_in(text: str) -> list[RouteStyle]:
+    """Only a label, as in x=3, y=1, can put the column first."""
+    notations = notations_in(text, (*MARKED_PAIRS, *BARE_PAIRS))
+    return [RouteStyle(each) for each in notations if each.pattern in LABELLED or not each.swapped]
+
+
+def _likeness(cells: Sequence[Cell], grid: Grid) -> int:
+    steps = {(a, b) for a, b in pairwise(cells) if are_neighbours(a, b)}
+    return sum(3 if grid.is_open(*a) and grid.is_open(*b) else 1 for a, b in steps)
+
+
+def _mentions(style: RouteStyle, live: Iterable[str], dead: str) -> frozenset[Wording]:
+    """The wordings that never stand around a step."""
+    on_route, beside = set[Wording](), {wording for _, wording in style.worded_cells(dead)}
+    for text in live:
+        found = list(style.worded_cells(text))
+        for at, (cell, wording) in enumerate(found):
+            is_step = any(are_neighbours(cell, other) for other, _ in found[max(at - 1, 0) : at + 2])
+            (on_route if is_step else beside).add(wording)
+    return frozenset(beside - on_route)
+
+
+def learn_style(live: Sequence[tuple[str, Puzzle]], dead: str = "") -> RouteStyle | None:
+    """The way of reading under which the output for live mazes is most like a route, if it is like one."""
+    texts = [text for text, _ in live]
+
+    def likeness(style: RouteStyle) -> int:
+        # Rows of digits hold bare pairs too, so these count only if they make a whole route.
+        if style.notation.pattern in BARE_PAIRS and not any(
+            any(map(puzzle.is_route, style.routes(text, puzzle))) for text, puzzle in live
+        ):
+            return 0
+        return sum(_likeness(style.cells(text), puzzle.grid) for text, puzzle in live)
+
+    style = max(_styles_in("\n".join(texts)), key=likeness, default=None)
+    if not style or likeness(style) < _LEAST_LIKENESS:
+        return None
+    return RouteStyle(style.notation, _mentions(style, texts, dead))
+
+
+def _closed_runs(cells: list[Cell], puzzle: Puzzle) -> Iterator[Route]:
+    """Runs between the ends, whatever cells are mentioned before them."""
+    ends = [at for at, cell in enumerate(cells) if cell in (puzzle.start, puzzle.goal)]
+    return (cells[first : last + 1] for first, last in pairwise(ends) if cells[first] != cells[last])
+
+
+def routes_in(text: str, grid: Grid, start: Cell, goal: Cell, base: int = 0, moves: int = 4) -> list[Route]:
+    """The routes listed in one text, in the notation that suits it best, as cells from 0 and from the start.
+
+    Legal ones come first, the shortest first. The others follow, the longest first.
+    """
+    text, puzzle = plain(text), Puzzle(grid, start, goal, moves)
+    marked: list[Route] = []
+    for style in (style for style in _styles_in(text) if style.notation.base == base):
+        cells = style.cells(text)
+        runs = [_forwards(run, puzzle) for run in _runs(cells, puzzle)]
+        closed = (_forwards(run, puzzle) for run in _closed_runs(cells, puzzle))
+        runs += [run for run in closed if puzzle.is_route(run) and run not in runs[:2]]
+        if any(map(puzzle.is_route, runs)):
+            return puzzle.ranked(runs)
+        is_listed = style.notation.pattern in MARKED_PAIRS or _likeness(cells, grid) >= _LEAST_LIKENESS
+        if is_listed and not marked:
+            marked = runs
+    return puzzle.ranked(marked)

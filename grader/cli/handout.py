@@ -2,8 +2,8 @@
 
 import argparse
 import os
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from secrets import randbelow
 
@@ -11,13 +11,15 @@ from msgspec.structs import replace
 
 from grader.core.catalogue import LANGUAGES, locale_language
 from grader.core.errors import InputError
-from grader.core.storage import write_whole
+from grader.core.storage import Cache, user_folder, write_whole
+from grader.grading.grader import Grader
 from grader.grading.plugins import Plugins
-from grader.grading.suite import PUBLIC_SEED, build_cases, read_mazes
+from grader.grading.suite import PUBLIC_SEED
 from grader.handout import bundles
 from grader.handout.wheel import zipped
-from grader.maze.tools import needing_reference
-from grader.settings.assignment import FILE_NAME, Assignment, read_assignment
+from grader.sandbox.pool import Sandbox, can_confine
+from grader.settings.assignment import FILE_NAME, Assignment
+from grader.settings.reading import read_assignment
 
 _NOBODYS_WORK = {".git", ".DS_Store", "Thumbs.db", "desktop.ini"}
 
@@ -29,18 +31,28 @@ def run(arguments: list[str], plugins: Plugins) -> int:
     parser.add_argument("path", type=Path, metavar="DIR", help="a new or empty folder")
     parser.add_argument(
         "--language",
-        choices=plugins.languages,
-        default=next(iter(plugins.languages)),
-        help="default: %(default)s",
+        choices=dict.fromkeys([*plugins.languages, "c"]),
+        help="of the starter; default: that of your starter or solution, else python",
     )
     options, assignment = _parse(parser, arguments, plugins)
-    lab = plugins.labs[assignment.lab or ""]
     _require_empty(options.path)
-    _write_folder(options.path, bundles.kit(plugins, lab, options.language, options.lang, assignment))
-    print(f"{options.path}: the kit for {lab.name} in {options.language}. Students start at its README.md.")
-    if assignment.seed == PUBLIC_SEED:
-        print("It holds the answers to the public mazes, so give final marks with a private --seed.")
+    with _grader(plugins, assignment) as grader:
+        language = _language(grader, options.language)
+        _write_folder(options.path, bundles.kit(grader, language, options.lang))
+    print(f"{options.path}: the kit for {assignment.lab} in {language}. Students start at its README.md.")
     return 0
+
+
+def _language(grader: Grader, wanted: str | None) -> str:
+    settings = grader.assignment
+    code = settings.starter or settings.solution
+    if not (recognised := grader.recognise(code)):
+        return wanted or "python"
+    suffixes = {Path(name).suffix.lower() for name in code}
+    own = "c" if suffixes & set(recognised[1].suffixes) - {".h"} == {".c"} else recognised[1].name
+    if settings.starter and wanted not in (None, own):
+        raise InputError(f"--language {wanted}: the starter in {settings.file} is in {own}.")
+    return wanted or own
 
 
 def run_autograder(arguments: list[str], plugins: Plugins) -> int:
@@ -50,27 +62,40 @@ def run_autograder(arguments: list[str], plugins: Plugins) -> int:
     parser.add_argument("service", choices=("gradescope", "classroom50"))
     parser.add_argument("path", type=Path, metavar="PATH", help="a new zip for Gradescope, else a new folder")
     options, assignment = _parse(parser, arguments, plugins)
-    if options.service == "classroom50":
-        _require_empty(options.path)
-        _write_folder(options.path, bundles.classroom50_bundle(plugins, options.lang, assignment))
-        print(
-            f"{options.path}: commit it as CLASSROOM/autograders/ASSIGNMENT/ in the configuration repository."
-        )
-        print("Students can read it, so it marks on the public mazes only. Regrade for final marks.")
-        return 0
-    if os.path.lexists(options.path):
-        raise InputError(f"{options.path}: already exists. Remove it, or choose another name.")
-    if assignment.seed == PUBLIC_SEED:  # whose answers every student has
+    write = _write_gradescope if options.service == "gradescope" else _write_classroom50
+    write(options.path, options.lang, plugins, assignment)
+    if assignment.manual:
+        print(f"It leaves out the manual checks: {', '.join(assignment.manual)}.")
+    return 0
+
+
+def _write_classroom50(folder: Path, lang: str, plugins: Plugins, assignment: Assignment) -> None:
+    _require_empty(folder)
+    with _grader(plugins, assignment) as grader:
+        _write_folder(folder, bundles.classroom50_bundle(grader, lang))
+    print(f"{folder}: commit it as CLASSROOM/autograders/ASSIGNMENT/ in the configuration repository.")
+    print("Students can read it, so it marks on the public mazes only. Regrade for final marks.")
+
+
+def _write_gradescope(path: Path, lang: str, plugins: Plugins, assignment: Assignment) -> None:
+    if os.path.lexists(path):
+        raise InputError(f"{path}: already exists. Remove it, or choose another name.")
+    if assignment.seed == PUBLIC_SEED:  # students can submit again, so no maze that marks may be shown
         assignment = replace(assignment, seed=1 + randbelow(10**12))
-    lab = plugins.labs[assignment.lab or ""]
-    with needing_reference():
-        build_cases(lab, PUBLIC_SEED, read_mazes(lab, assignment.mazes))  # a bad maze must show here
-        write_whole(options.path, zipped(bundles.gradescope_bundle(plugins, options.lang, assignment)))
-    print(f"{options.path}: upload it to Gradescope. It holds the solution, so keep it from students.")
-    print(f"It grades {lab.name} with the private seed {assignment.seed}.")
+    with _grader(plugins, assignment) as grader:
+        write_whole(path, zipped(bundles.gradescope_bundle(grader, lang)))
+    print(f"{path}: upload it to Gradescope. It holds the solution, so keep it from students.")
+    print(f"It grades {assignment.lab} with the private seed {assignment.seed}.")
     if assignment.adjustments:
         print(f"It does not apply {assignment.adjustments}.")
-    return 0
+
+
+@contextmanager
+def _grader(plugins: Plugins, assignment: Assignment) -> Iterator[Grader]:
+    with Sandbox(can_confine()) as sandbox:  # only the reference and the instructor's own code run
+        grader = Grader(plugins, assignment, sandbox, Cache(user_folder()))
+        grader.try_solution()
+        yield grader
 
 
 def _parse(
@@ -93,14 +118,13 @@ def _parse(
     )
     options = parser.parse_args(arguments)
     file = options.assignment or (Path(FILE_NAME) if os.path.isfile(FILE_NAME) else None)
-    assignment = read_assignment(file, plugins.labs) if file else Assignment()
-    lab = plugins.labs[options.lab or assignment.lab or first]
-    bundles.require_built_in(lab)
-    if assignment.lab not in (None, lab.name):
-        raise InputError(f"{file}: it is for the lab {assignment.lab}, not for --lab {lab.name}.")
-    if file:  # again, now that it is known which lab its weights and pass mark must fit
-        assignment = read_assignment(file, {lab.name: lab})
-    return options, replace(assignment, lab=lab.name)
+    if not file:
+        return options, Assignment(options.lab or first)
+    own = read_assignment(file, plugins.labs).lab
+    if own and options.lab not in (None, own):
+        raise InputError(f"{file}: it is for the lab {own}, not for --lab {options.lab}.")
+    # Again, now that it is known which lab its weights and pass mark must fit.
+    return options, read_assignment(file, plugins.labs, options.lab or own or first)
 
 
 def _require_empty(folder: Path) -> None:

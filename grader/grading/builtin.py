@@ -12,6 +12,7 @@ from grader.labs.wall_follower.lab import WallFollower
 from grader.languages.base import Language
 from grader.languages.cpp.language import Cpp
 from grader.languages.python.language import Python
+from grader.settings.seal import IS_KIT
 
 
 def _late(name: str) -> Callable[..., Any]:
@@ -64,7 +65,11 @@ def grader_reports() -> list[Report]:
 
 @hookimpl
 def grader_commands() -> list[Command]:
+    review = Command(
+        "review", "mark a class in the browser: read, comment, decide", _late("grader.cli.review:run")
+    )
     return [
+        *([] if IS_KIT else [review]),
         Command("replay", "run one case again and show what the code prints", _late("grader.cli.replay:run")),
         Command("handout", "write a kit for students, without the solution", _late("grader.cli.handout:run")),
         Command(

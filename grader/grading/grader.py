@@ -9,103 +9,94 @@ from msgspec.structs import replace
 
 from grader import __version__
 from grader.api.lab import Lab
-from grader.api.program import Case, Files
+from grader.api.program import Case, Files, Program
+from grader.core.catalogue import Catalogue
 from grader.core.errors import GraderError, InputError
-from grader.core.model import CheckResult, Doubt, Finding, Result, Verdict
+from grader.core.model import Doubt, Finding, Result, Verdict
 from grader.core.storage import Cache, code_stamp, digest
-from grader.core.text import clean
+from grader.grading import course
 from grader.grading.plugins import Plugins
-from grader.grading.privacy import with_public_feedback
-from grader.grading.suite import PUBLIC_SEED, Suite, build_cases, frozen_path, read_frozen, read_mazes
+from grader.grading.privacy import may_tell_secrets, with_public_feedback, without_edits
+from grader.grading.retries import Retries, ungraded
+from grader.grading.suite import Suite, build_cases, frozen_suite, read_mazes
+from grader.grading.unjudged import placed_in_labs, unjudged
+from grader.grading.workers import in_parallel
 from grader.intake.handin import HandIn, Unreadable
+from grader.intake.outcome import with_intake
 from grader.languages.base import Language
-from grader.sandbox import cores
-from grader.sandbox.child import Cancelled
+from grader.sandbox.faults import LastingError
 from grader.sandbox.pool import Sandbox
 from grader.settings.assignment import Assignment
-
-_DOUBTFUL = (Doubt("doubtful"),)
-_RARE_LAB = 4  # times fewer hand-ins than the usual lab has
-_TRIES = 6  # a worker may be killed from outside; a real fault of ours fails them all quickly
 
 
 class Grader:
     def __init__(self, plugins: Plugins, assignment: Assignment, sandbox: Sandbox, cache: Cache) -> None:
-        self.plugins, self.assignment, self.sandbox, self.cache = plugins, assignment, sandbox, cache
-        self.labs = [plugins.labs[assignment.lab]] if assignment.lab else list(plugins.labs.values())
+        self.plugins = plugins.configured(assignment)
+        self.assignment, self.sandbox, self.cache = assignment, sandbox, cache
+        self.labs = list(self.plugins.labs.values())
+        self._retries = Retries(sandbox.pause)
         self._keys: dict[str, str] = {}
-        self._suites: dict[str, Suite] = {}
+        self._suites: dict[str, Suite | LastingError] = {}
         self._lock = threading.RLock()
 
     def grade_all(
         self, hand_ins: Sequence[HandIn], jobs: int = 1, on_done: Callable[[], object] = lambda: None
     ) -> list[Result]:
-        """Threads suffice: each spends its time waiting for its child, and they share one answer key."""
-        if self.assignment.mazes:
-            self._refuse_bad_mazes(hand_ins)
-        results: dict[int, Result] = {}
-        waiting = iter(enumerate(hand_ins))
-        errors: list[BaseException] = []
+        def grade(hand_in: HandIn) -> Result:
+            result = self.grade(hand_in)
+            on_done()
+            return result
 
-        def work(core: int | None) -> None:
-            try:
-                with cores.keeping_to(core):
-                    while not errors and (job := next(waiting, None)):
-                        results[job[0]] = self.grade(job[1])
-                        on_done()
-            except BaseException as error:
-                errors.append(error)
-                self.sandbox.cancel()
-
-        count, usable = max(min(jobs, len(hand_ins)), 1), cores.usable()
-        # With cores to spare, the system knows better which of them are free.
-        own, *others = usable if count == len(usable) else [None] * count
-        workers = [threading.Thread(target=work, args=[core]) for core in others]
-        try:
-            for worker in workers:
-                worker.start()
-            work(own)
-            for worker in workers:
-                while worker.is_alive():
-                    worker.join(0.1)  # with a time-out, so that Ctrl-C gets through on Windows
-        except BaseException as error:
-            errors.append(error)
-            self.sandbox.cancel()
-            for worker in workers:
-                with suppress(RuntimeError):
-                    worker.join()
-        if errors:
-            raise next((error for error in errors if not isinstance(error, Cancelled)), errors[0])
-        return self._give_all_a_lab([results[index] for index in range(len(hand_ins))])
+        self._refuse_bad_mazes(hand_ins)
+        self.try_solution()
+        return placed_in_labs(in_parallel(grade, hand_ins, jobs, self.sandbox.cancel), self.labs)
 
     def grade(self, hand_in: HandIn) -> Result:
         """The result has no lab if none could be recognised."""
         try:
             files = hand_in.read()
         except Unreadable as problem:
-            return _blanket(replace(problem.finding, verdict=Verdict.NOT_CHECKED), hand_in.notes)
+            return with_intake(unjudged(replace(problem.finding, verdict=Verdict.NOT_CHECKED)), hand_in)
         except Exception as error:
-            return _blanket(_our_fault(error), hand_in.notes)
+            return with_intake(unjudged(ungraded(error)), hand_in)
+        return with_intake(self.grade_files(files), hand_in, files)
+
+    def grade_files(self, files: Files) -> Result:
+        fingerprint = digest(dict(files))
         recognised = self.recognise(files)
         if not recognised:
             label = "no-lab-code" if any(self._sources(files).values()) else "no-code"
-            return _blanket(Finding(label, verdict=Verdict.MISSING), hand_in.notes)
+            return replace(unjudged(Finding(label, verdict=Verdict.MISSING)), digest=fingerprint)
         lab, language = recognised
-        key = "result-" + digest(self._key(lab), language.name, language.toolchain(), dict(files))
-        result = self.cache.get(key, Result)
-        if not result:
-            result = self._judge(files, lab, language, lambda: self.suite(lab).cases)
-            if self._may_tell_secrets(result):
-                public = [case for case in self.suite(lab).cases if not case.private]
-                result = with_public_feedback(result, self._judge(files, lab, language, lambda: public))
-            if all(check.verdict.graded for check in result.checks):
-                self.cache.put(key, result)
-        return replace(result, notes=(*hand_in.notes, *result.notes), digest=digest(dict(files)))
+        try:
+            result = self._result(files, fingerprint, lab, language)
+        except InputError:
+            raise
+        except Exception as error:
+            result = unjudged(ungraded(error), lab, language.name)
+        return replace(result, digest=fingerprint)
 
-    def _may_tell_secrets(self, result: Result) -> bool:
-        has_secrets = self.assignment.seed != PUBLIC_SEED or bool(self.assignment.mazes)
-        told = result.notes or any(check.findings for check in result.checks)
-        return has_secrets and result.lab in self._suites and bool(told)
+    def _result(self, files: Files, fingerprint: str, lab: Lab, language: Language) -> Result:
+        """The weights and the share for a near miss are put on later, so changing them reruns nothing."""
+        seeks_slips = bool(self.assignment.near_miss)
+        key = "result-" + digest(
+            self._key(lab), seeks_slips, language.name, language.toolchain(), fingerprint
+        )
+        if result := self.cache.get(key, Result):
+            return result
+        cases = self.suite(lab).cases
+        result = shown = self._judge_patiently(files, lab, language, cases, seeks_slips)
+        if any(case.private for case in cases) and may_tell_secrets(result):
+            public = [case for case in cases if not case.private]
+            shown = self._judge_patiently(files, lab, language, public, seeks_slips=False)
+            result = with_public_feedback(result, shown)
+        if self.assignment.kit:
+            result = without_edits(result)
+        notes = (*course.changed_support(files, self.assignment.support), *result.notes)
+        result = _with_doubts(replace(result, notes=notes))
+        if all(check.verdict.graded for check in (*result.checks, *shown.checks)):
+            self.cache.put(key, result)
+        return result
 
     def recognise(self, files: Files) -> tuple[Lab, Language] | None:
         best, choice = 0 if self.assignment.lab else 1, None
@@ -116,85 +107,107 @@ class Grader:
         return choice
 
     def _sources(self, files: Files) -> dict[Language, bytes]:
+        own = course.without_support(files, self.assignment.support)
         return {
             language: b"\n".join(
-                code for name, code in files.items() if name.lower().endswith(language.suffixes)
+                code for name, code in own.items() if name.lower().endswith(language.suffixes)
             )
             for language in self.plugins.languages.values()
         }
 
-    def _judge(self, files: Files, lab: Lab, language: Language, cases: Callable[[], list[Case]]) -> Result:
-        for _ in range(_TRIES):
-            try:
-                suite = cases()
-                with closing(language.open(files, lab, self.sandbox, self.assignment.limits)) as program:
-                    judgement = lab.judge(program, suite)
-                by_id = {check.id: check for check in judgement.checks}
-                checks = tuple(
-                    replace(by_id[id], findings=program.respelled(by_id[id].findings)) for id in lab.weights
-                )
-                return Result(
-                    lab.name,
-                    language.name,
-                    checks,
-                    program.files,
-                    program.respelled((*program.notes, *judgement.notes)),
-                    tuple(judgement.tallies),
-                    tuple(judgement.timings),
-                    program.doubts
-                    + (
-                        _DOUBTFUL
-                        if program.review or _is_doubtful({check.verdict for check in checks})
-                        else ()
-                    ),
-                )
-            except InputError:
-                raise
-            except Exception as error:
-                fault = _our_fault(error)
-                if not isinstance(error, GraderError):
-                    break
-        return Result(lab.name, language.name, _all_checks(lab, fault), doubts=_DOUBTFUL)
+    def open(self, files: Files, lab: Lab, language: Language) -> Program:
+        files = course.with_support(files, self.assignment.support)
+        return language.open(files, lab, self.sandbox, self.assignment.limits)
+
+    def _judge_patiently(
+        self, files: Files, lab: Lab, language: Language, suite: list[Case], seeks_slips: bool
+    ) -> Result:
+        return self._retries.run(
+            lambda: self._judge(files, lab, language, suite, seeks_slips),
+            self.assignment.limits.total_seconds,
+        )
+
+    def _judge(
+        self, files: Files, lab: Lab, language: Language, suite: list[Case], seeks_slips: bool
+    ) -> Result:
+        with closing(self.open(files, lab, language)) as program:
+            judgement = lab.judge(program, suite)
+        by_id = {check.id: check for check in judgement.checks}
+        checks = tuple(
+            replace(by_id[id], findings=program.respelled(by_id[id].findings)) for id in lab.weights
+        )
+        return Result(
+            lab.name,
+            language.name,
+            checks,
+            program.files,
+            program.respelled((*program.notes, *judgement.notes)),
+            tuple(judgement.tallies),
+            tuple(judgement.timings),
+            program.doubts + ((Doubt("doubtful"),) if program.review else ()),
+        )
 
     def _key(self, lab: Lab) -> str:
-        """All that a result depends on, but for the submission. Weights are not part of it."""
+        """All that the cases and a result depend on, but for the submission and its language."""
         with self._lock:
             if lab.name not in self._keys:
                 settings = self.assignment
                 here = Path(__file__).parents[1]
-                code = code_stamp([here] if lab.folder.is_relative_to(here) else [here, lab.folder])
-                mazes = list(read_mazes(lab, settings.mazes).items())
                 self._keys[lab.name] = digest(
-                    __version__, code, lab.name, str(settings.seed), mazes, settings.limits
+                    __version__,
+                    code_stamp([here] if lab.folder.is_relative_to(here) else [here, lab.folder]),
+                    self.sandbox.confined,
+                    lab.name,
+                    repr(settings.lab_tables),  # in their order, which is that of the checks
+                    str(settings.seed),
+                    [list(read_mazes(lab, each).items()) for each in (settings.mazes, settings.public_mazes)],
+                    (settings.starter, settings.support, settings.solution),
+                    settings.limits,
+                    settings.kit,
                 )
             return self._keys[lab.name]
 
     def suite(self, lab: Lab) -> Suite:
         with self._lock:
             if lab.name not in self._suites:
-                key = "suite-" + self._key(lab)
-                if not (suite := self.cache.get(key, Suite)):
-                    suite = self._build_suite(lab)
-                    self.cache.put(key, suite)
-                self._suites[lab.name] = suite
-            return self._suites[lab.name]
+                try:
+                    self._suites[lab.name] = self._cached_suite(lab)
+                except LastingError as error:  # the next student would only meet it again
+                    self._suites[lab.name] = error
+            if isinstance(suite := self._suites[lab.name], LastingError):
+                raise LastingError(str(suite))
+            return suite
 
-    def _build_suite(self, lab: Lab) -> Suite:
-        mazes = read_mazes(lab, self.assignment.mazes)
-        if frozen_path(lab).exists():
-            return read_frozen(lab, self.assignment.seed, mazes)
-        cases = build_cases(lab, self.assignment.seed, mazes)
+    def _cached_suite(self, lab: Lab) -> Suite:
+        key = "suite-" + self._key(lab)
+        if not (suite := self.cache.get(key, Suite)):
+            suite = frozen_suite(self.assignment) if self.assignment.kit else self.build_suite(lab)
+            self.cache.put(key, suite)
+        return suite
+
+    def build_suite(self, lab: Lab, public_only: bool = False) -> Suite:
+        cases = build_cases(lab, self.assignment, public_only)
+        # The reference knows nothing of the course's files, one of which may even have its name.
+        plain = Grader(self.plugins, replace(self.assignment, support={}), self.sandbox, Cache(None))
+        return Suite(cases, plain._try_reference(lab, cases))
+
+    def _try_reference(self, lab: Lab, cases: list[Case]) -> Result | None:
+        """Were the limits or the machine too tight for it, every student would fail by our fault."""
         files = lab.reference()
         language = next((each for each, source in self._sources(files).items() if source), None)
         if not language:
-            return Suite(cases)
-        reference = self._judge(files, lab, language, lambda: cases)
-        # Were the limits or the machine too tight for the reference, every student would fail by our fault.
+            return None
+        reference = self._judge_patiently(files, lab, language, cases, seeks_slips=False)
         for check in reference.checks:
-            for finding in check.findings[-1:]:
-                cause = self.plugins.catalogue("en").preferring(lab.folder).message(finding)
-                raise GraderError(f"the reference itself fails {check.id} here: {cause}")
-        return Suite(cases, reference)
+            # It need not keep a course's rules about the code.
+            if check.verdict is not Verdict.PASSED and check.id not in self.assignment.checks:
+                cause = " ".join(map(self._english(lab, language.name).message, check.findings[-1:]))
+                kind = LastingError if check.verdict.graded else GraderError
+                raise kind(f"the reference itself fails {check.id} here: {cause}")
+        return reference
+
+    def _english(self, lab: Lab, language: str) -> Catalogue:
+        return self.plugins.catalogue("en").preferring(lab.folder / language, lab.folder)
 
     def references(self, results: Iterable[Result]) -> dict[str, Result]:
         """The reference's own result for each lab that was run."""
@@ -205,45 +218,44 @@ class Grader:
                     found[name] = reference
         return found
 
+    def try_solution(self) -> None:
+        """Before anyone is graded, so that a mistake in the settings stops the run and fails no class."""
+        settings, lab = self.assignment, self.labs[0]
+        if not settings.solution:
+            return
+        result = self.grade_files(settings.solution)
+        if not result.lab:
+            raise InputError(f"{settings.file}: solution holds no source code of its own.")
+        points = settings.points(lab)
+        failed = [
+            check for check in result.checks if check.verdict is not Verdict.PASSED and points[check.id]
+        ]
+        if not failed:
+            return
+        check, words = min(failed, key=lambda check: bool(check.needs)), self._english(lab, result.language)
+        if not check.verdict.graded:
+            kind = GraderError if check.verdict is Verdict.GRADER_ERROR else InputError
+            raise kind(f"{settings.file}: solution cannot be graded: {words.message(check.findings[0])}")
+        raise InputError(
+            f"{settings.file}: solution fails the check {check.id}, so nobody was graded. Either it or the "
+            f"settings are mistaken.\n{course.explain_failure(check, lab, self.suite(lab).cases, words)}"
+        )
+
     def _refuse_bad_mazes(self, hand_ins: Sequence[HandIn]) -> None:
         """Before anyone is graded. The mazes are for the lab of the first submission that shows one."""
-        for hand_in in hand_ins:
-            with suppress(Unreadable, GraderError):
+        for hand_in in hand_ins if self.assignment.mazes or self.assignment.public_mazes else ():
+            with suppress(Unreadable, GraderError, OSError):
                 if recognised := self.recognise(hand_in.read()):
                     self.suite(recognised[0])
                     return
 
-    def _give_all_a_lab(self, results: list[Result]) -> list[Result]:
-        """Those without code are marked out of the same checks as most of the class."""
-        labs = [result.lab for result in results]
-        lab = max(self.labs, key=lambda lab: labs.count(lab.name))
-        rare = {name for name in set(labs) if labs.count(name) * _RARE_LAB <= labs.count(lab.name)}
 
-        def placed(result: Result) -> Result:
-            if not result.lab:
-                return replace(result, lab=lab.name, checks=_all_checks(lab, *result.checks[0].findings))
-            if result.lab in rare:  # more likely the wrong upload than a second lab
-                unusual = Finding("unusual-lab", {"lab": result.lab, "usual": lab.name})
-                return replace(result, notes=(*result.notes, unusual))
-            return result
-
-        return list(map(placed, results))
-
-
-def _is_doubtful(verdicts: set[Verdict]) -> bool:
-    """Something went ungraded, or work that was written earned nothing at all."""
-    is_zero = Verdict.PASSED not in verdicts and verdicts != {Verdict.MISSING}
-    return is_zero or not all(verdict.graded for verdict in verdicts)
-
-
-def _our_fault(error: Exception) -> Finding:
-    cause = str(error) if isinstance(error, GraderError) else f"{type(error).__name__}: {error}"
-    return Finding("grader-error", {"error": clean(cause)}, Verdict.GRADER_ERROR, private=True)
-
-
-def _blanket(finding: Finding, notes: tuple[Finding, ...]) -> Result:
-    return Result("", "", (CheckResult.of("", finding),), notes=notes, doubts=_DOUBTFUL)
-
-
-def _all_checks(lab: Lab, *findings: Finding) -> tuple[CheckResult, ...]:
-    return tuple(CheckResult.of(check, *findings) for check in lab.weights)
+def _with_doubts(result: Result) -> Result:
+    """Whatever else was found, these two call for a look."""
+    if result.doubts:
+        return result
+    if open_checks := [check.id for check in result.checks if not check.verdict.graded]:
+        return replace(result, doubts=(Doubt("checks-ungraded", {"checks": ", ".join(open_checks)}),))
+    earned = any(check.verdict is Verdict.PASSED or check.near_miss for check in result.checks)
+    written = any(check.verdict is not Verdict.MISSING and not check.needs for check in result.checks)
+    return replace(result, doubts=(Doubt("earned-nothing"),)) if written and not earned else result

@@ -1,6 +1,7 @@
 """Finds the plugins: the built-in ones, and those under the entry point group `grader`."""
 
 from collections.abc import Iterable
+from copy import copy
 from pathlib import Path
 from typing import Protocol, TypeVar
 
@@ -12,6 +13,7 @@ from grader.core.errors import InputError
 from grader.grading import builtin, hookspecs
 from grader.grading.hookspecs import Command, Report
 from grader.languages.base import Language
+from grader.settings.assignment import Assignment
 
 _HERE = Path(__file__).parents[1]
 
@@ -34,15 +36,21 @@ class Plugins:
             manager.load_setuptools_entrypoints("grader")
         except Exception as error:
             raise InputError(f"an installed plugin cannot be loaded: {error!r}") from error
-        self.labs: dict[str, Lab] = _by_name(manager.hook.grader_labs())
+        self.installed_labs: dict[str, Lab] = _by_name(manager.hook.grader_labs())
+        self.labs = self.installed_labs
         self.languages: dict[str, Language] = _by_name(manager.hook.grader_languages())
         self.reports: dict[str, Report] = _by_name(manager.hook.grader_reports())
         self.commands: dict[str, Command] = _by_name(manager.hook.grader_commands())
 
+    def configured(self, assignment: Assignment) -> "Plugins":
+        """With only the assignment's labs, as its settings make them."""
+        plugins = copy(self)
+        plugins.labs = assignment.labs(self.installed_labs)
+        return plugins
+
     def catalogue(self, lang: str) -> Catalogue:
-        plugged = [lab.folder for lab in self.labs.values()] + [
-            each.folder for each in self.languages.values()
-        ]
+        plugged = [lab.folder for lab in self.labs.values()]
+        plugged += [language.folder for language in self.languages.values()]
         return Catalogue(
             lang,
             [

@@ -1,37 +1,75 @@
-"""Keeps the instructor's private mazes out of all that students get."""
+"""Keeps the instructor's private mazes, and the edits that mend slips, out of all that students get."""
+
+from collections.abc import Callable
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from grader.core.model import CheckResult, Finding, Result, Verdict
 
+F = TypeVar("F", bound=Finding)
+
+
+def may_tell_secrets(result: Result) -> bool:
+    """Code that has seen a private maze can put it in any later error or print."""
+    findings = (*result.notes, *(finding for check in result.checks for finding in check.findings))
+    return not all(map(_is_harmless, findings))
+
+
+def _is_harmless(finding: Finding) -> bool:
+    """It holds nothing that the student's code gave us. A slip's line is in the source, not the output."""
+    shows_a_run = finding.case or finding.picture or finding.output or (finding.place and not finding.edit)
+    return not shows_a_run and (
+        bool(finding.edit) or set(finding.params) <= {"function", "functions", "check"}
+    )
+
 
 def with_public_feedback(full: Result, public: Result) -> Result:
-    """The verdicts of `full`, explained by a run that saw no private case wherever that one fails too.
-
-    Code that has seen a private maze can put it in any later error or print, so all else is private.
-    """
-    checks = []
-    for check, shown in zip(full.checks, public.checks, strict=True):
-        fails_in_public = shown.verdict.graded and shown.verdict is not Verdict.PASSED
-        if fails_in_public and check.verdict.graded and check.verdict is not Verdict.PASSED:
-            checks.append(shown)
-        else:
-            checks.append(replace(check, findings=tuple(map(_made_private, check.findings))))
-    return replace(full, checks=tuple(checks), notes=public.notes)
+    """The marks of `full`, explained by a run that saw no private case wherever that one fails too."""
+    shown = {check.id: check for check in public.checks}
+    checks = tuple(_explained(check, shown.get(check.id)) for check in full.checks)
+    doubts = tuple(doubt if doubt in public.doubts else _made_private(doubt) for doubt in full.doubts)
+    notes = (*public.notes, *(note for note in full.notes if _is_harmless(note) and note not in public.notes))
+    return replace(full, checks=checks, notes=notes, doubts=doubts)
 
 
-def _made_private(finding: Finding) -> Finding:
-    is_only_a_label = finding == Finding(finding.label, finding.params, finding.verdict)
-    return (
-        finding if is_only_a_label and set(finding.params) <= {"function"} else replace(finding, private=True)
-    )
+def _explained(check: CheckResult, public: CheckResult | None) -> CheckResult:
+    if public and _fails(check) and _fails(public) and check.needs == public.needs:
+        slips = tuple(_as_slip_only(finding) for finding in check.findings if finding.edit)
+        return replace(check, verdict=public.verdict, findings=(*slips, *public.findings))
+    return replace(check, findings=tuple(map(_made_private, check.findings)))
+
+
+def _fails(check: CheckResult) -> bool:
+    return check.verdict.graded and check.verdict is not Verdict.PASSED
+
+
+def _as_slip_only(finding: Finding) -> Finding:
+    return replace(finding, case="", private=False, picture=None, output="")
+
+
+def _made_private(finding: F) -> F:
+    return finding if _is_harmless(finding) else replace(finding, private=True)
+
+
+def without_edits(result: Result) -> Result:
+    return _with_findings(result, lambda finding: replace(finding, edit=None) if finding.edit else finding)
 
 
 def redacted(result: Result) -> Result:
     def hide(finding: Finding) -> Finding:
         if not finding.private:
             return finding
-        return Finding("hidden-case" if finding.verdict.graded else "not-graded", verdict=finding.verdict)
+        label = "hidden-case" if finding.verdict.graded else "not-graded"
+        return type(finding)(label, verdict=finding.verdict)
 
-    checks = (CheckResult(each.id, each.verdict, tuple(map(hide, each.findings))) for each in result.checks)
-    return replace(result, checks=tuple(checks), notes=tuple(map(hide, result.notes)))
+    return _with_findings(without_edits(result), hide)
+
+
+def _with_findings(result: Result, change: Callable[[Finding], Finding]) -> Result:
+    return replace(
+        result,
+        checks=tuple(replace(check, findings=tuple(map(change, check.findings))) for check in result.checks),
+        notes=tuple(map(change, result.notes)),
+        doubts=tuple(map(change, result.doubts)),
+    )

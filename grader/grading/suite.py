@@ -1,6 +1,6 @@
 """All the cases for one lab under one assignment."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -12,6 +12,8 @@ from grader.api.program import Case
 from grader.core.errors import InputError
 from grader.core.model import Result
 from grader.maze.grid import Grid
+from grader.settings import seal
+from grader.settings.assignment import Assignment
 
 PUBLIC_SEED = 0
 
@@ -30,14 +32,35 @@ def read_mazes(lab: Lab, paths: Sequence[str]) -> dict[str, Grid]:
         raise InputError(f"{paths[0]}: the lab {lab.name} takes no maze files") from None
 
 
-def build_cases(lab: Lab, seed: int, mazes: Mapping[str, Grid]) -> list[Case]:
+def build_cases(lab: Lab, assignment: Assignment, public_only: bool = False) -> list[Case]:
     """The public cases always run, so that a failure can nearly always be shown on one of them."""
-    cases = [*lab.fixed_cases(), *lab.seeded_cases(PUBLIC_SEED)]
-    if seed != PUBLIC_SEED:
-        cases += [replace(case, id=f"{case.id}@{seed}", private=True) for case in lab.seeded_cases(seed)]
-    cases += [own_case(lab, path, grid) for path, grid in mazes.items()]
+    cases = [*lab.fixed_cases(), *(replace(case, draw=1) for case in lab.seeded_cases(PUBLIC_SEED))]
+    cases += _course_cases(lab, assignment.public_mazes)
+    if not public_only:
+        cases += _unpublished_cases(lab, assignment.seed)
+        cases += [own_case(lab, path, grid) for path, grid in read_mazes(lab, assignment.mazes).items()]
     # Just as they will come back from the cache, so that a first run and a second cannot differ.
     return msgspec.msgpack.decode(msgspec.msgpack.encode(cases), type=list[Case])
+
+
+def _course_cases(lab: Lab, paths: Sequence[str]) -> list[Case]:
+    """Each is named as the kit's file is, and not by the path on the instructor's disk."""
+    cases: dict[str, Case] = {}
+    for path, grid in read_mazes(lab, paths).items():
+        name = f"mazes/{Path(path).name}"
+        if name in cases:
+            raise InputError(f"public_mazes: two files are both named {Path(path).name}.")
+        cases[name] = replace(own_case(lab, path, grid), id=name, private=False)
+    return list(cases.values())
+
+
+def _unpublished_cases(lab: Lab, seed: int) -> Iterator[Case]:
+    """No kit holds these, so a table of a kit's answers fails them."""
+    from grader.reference import UNPUBLISHED_SEED
+
+    is_private = seed != PUBLIC_SEED
+    for case in lab.seeded_cases(seed if is_private else UNPUBLISHED_SEED):
+        yield replace(case, id=f"{case.id}@{seed if is_private else 'final'}", private=is_private, draw=2)
 
 
 def own_case(lab: Lab, path: str, grid: Grid) -> Case:
@@ -47,14 +70,6 @@ def own_case(lab: Lab, path: str, grid: Grid) -> Case:
         raise InputError(f"{path}: {error}") from error
 
 
-def frozen_path(lab: Lab) -> Path:
-    """A student's kit has no reference; it has the public suite here instead, as JSON."""
-    return lab.folder / "frozen.json"
-
-
-def read_frozen(lab: Lab, seed: int, mazes: Mapping[str, Grid]) -> Suite:
-    if seed != PUBLIC_SEED or mazes:
-        raise InputError(
-            "this student kit holds answers for the public mazes only, not for other seeds or mazes"
-        )
-    return msgspec.json.decode(frozen_path(lab).read_bytes(), type=Suite)
+def frozen_suite(assignment: Assignment) -> Suite:
+    """A student's kit has no reference; it has the public suite instead."""
+    return msgspec.json.decode(seal.read_sealed(Path(assignment.kit), seal.CASES), type=Suite)

@@ -3,8 +3,8 @@
 from functools import partial
 from pathlib import Path
 
-from grader.cli.grade import grade_intake
 from grader.core.model import Student
+from grader.gradebook.marking import grade_intake
 from grader.grading.grader import Grader
 from grader.grading.run import Run
 from grader.intake.contents import Reader

@@ -1,33 +1,32 @@
 """The files of each thing that is given out, by their path in it."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
-import jinja2
-from msgspec.structs import asdict, replace
+import msgspec
+from msgspec.structs import replace
 
 from grader.api.lab import Lab
-from grader.api.program import Case, Limits
+from grader.api.program import Case
 from grader.core.errors import InputError
-from grader.grading.plugins import Plugins
-from grader.handout.wheel import PACKAGE, full_wheel, public_suites, student_wheel
+from grader.grading.grader import Grader
+from grader.grading.starters import given_files
+from grader.grading.suite import Suite
+from grader.grading.templates import render
+from grader.handout.editions import staff_wheels, student_wheels
 from grader.reports import classroom50, gradescope
-from grader.reports.plain import kit_words
-from grader.settings.assignment import FILE_NAME, Assignment
-from grader.settings.late import Late
+from grader.settings.assignment import Assignment
 
+STAFF_SETTINGS = "settings.json"  # in Gradescope's zip
 _SAMPLE_CELLS = {"maze1": 25, "maze2": 64, "maze3": 150}
 
 
-def kit(plugins: Plugins, lab: Lab, language: str, lang: str, assignment: Assignment) -> dict[str, bytes]:
-    starter = lab.folder / "starter" / language
-    if not starter.is_dir():
-        raise InputError(f"--language {language}: the lab {lab.name} has no starter in it.")
-    suites = public_suites(plugins)
-    ((name, wheel),) = student_wheel(plugins, suites).items()
-    starters = {
-        f"mine/{path.name}": path.read_bytes() for path in sorted(starter.glob("*.*")) if path.is_file()
-    }
+def kit(grader: Grader, language: str, lang: str) -> dict[str, bytes]:
+    (lab,), assignment = grader.labs, grader.assignment
+    starters = {f"mine/{name}": content for name, content in given_files(assignment, lab, language).items()}
+    suite = grader.build_suite(lab, public_only=True)
+    wheels = {f"kit/{name}": wheel for name, wheel in _student_wheels(lab, assignment, suite).items()}
     templates = {
         "README.md": f"README.{lang}.md",
         "test_mine.py": "test_mine.py",
@@ -36,70 +35,78 @@ def kit(plugins: Plugins, lab: Lab, language: str, lang: str, assignment: Assign
         ".gitlab-ci.yml": "gitlab-ci.yml",
         ".github/workflows/grade.yml": "github.yml",
     }
-    facts = {"lab": lab, "language": language, "lang": lang, "starters": starters}
+    tests = {re.sub(r"\W", "_", f"test_{check}"): check for check in lab.weights}
+    facts = {"lab": lab, "language": language, "lang": lang, "starters": starters, "tests": tests}
+    mazes = {f"mazes/{Path(path).name}": Path(path).read_bytes() for path in assignment.public_mazes}
     return {
         **{path: _render(template, **facts) for path, template in templates.items()},
         **starters,
-        **_sample_mazes(lab, suites[lab.name].cases),
+        **(mazes or _sample_mazes(lab, suite.cases)),
         "TASK.md": (lab.folder / "task" / f"{lang}.md").read_bytes(),
-        FILE_NAME: _settings(_public(assignment)),
-        "requirements.txt": f"./kit/{name}\n".encode(),
-        f"kit/{name}": wheel,
+        "requirements.txt": "".join(f"./{name}\n" for name in wheels).encode(),
+        **wheels,
     }
 
 
-def classroom50_bundle(plugins: Plugins, lang: str, assignment: Assignment) -> dict[str, bytes]:
+def classroom50_bundle(grader: Grader, lang: str) -> dict[str, bytes]:
     """Anyone can read it, so it holds no more than a kit does."""
-    wheel = student_wheel(plugins, public_suites(plugins))
-    ungraded = kit_words(plugins.catalogue(lang)).say("ungraded")
-    script = _render(
-        "classroom50.py", lang=lang, wheel=next(iter(wheel)), ungraded=ungraded, form=classroom50
-    )
-    return {"autograder.py": script, FILE_NAME: _settings(_public(assignment)), **wheel}
+    (lab,) = grader.labs
+    wheels = _student_wheels(lab, grader.assignment, grader.build_suite(lab, public_only=True))
+    ungraded = grader.plugins.catalogue(lang).say("ungraded")
+    script = _render("classroom50.py", lang=lang, wheels=list(wheels), ungraded=ungraded, form=classroom50)
+    return {"autograder.py": script, **wheels}
 
 
-def gradescope_bundle(plugins: Plugins, lang: str, assignment: Assignment) -> dict[str, bytes]:
+def gradescope_bundle(grader: Grader, lang: str) -> dict[str, bytes]:
     """For staff alone: it holds the reference, the seed and the private mazes."""
+    (lab,), assignment = grader.labs, grader.assignment
     if assignment.late.due and not assignment.late.due.tzinfo:
         raise InputError(
             f"late.due needs a time zone for Gradescope, as in due = {assignment.late.due}+08:00."
         )
-    wheel = full_wheel()
-    mazes = {
-        f"mazes/{number}{Path(path).suffix if Path(path).suffix[1:].isalnum() else ''}": Path(
-            path
-        ).read_bytes()
-        for number, path in enumerate(assignment.mazes, 1)
-    }
-    return {
-        "setup.sh": _render("gradescope-setup.sh", wheel=next(iter(wheel))),
-        "run_autograder": _render("gradescope-run.sh", lang=lang),
-        "ungraded.json": gradescope.ungraded(plugins.catalogue(lang)),
-        FILE_NAME: _settings(replace(assignment, mazes=tuple(mazes))),
-        **mazes,
-        **wheel,
-    }
-
-
-def require_built_in(lab: Lab) -> None:
-    if not lab.folder.is_relative_to(PACKAGE):
-        raise InputError(f"the lab {lab.name} comes from another package, which cannot be bundled.")
-
-
-def _public(settings: Assignment) -> Assignment:
-    """By what may be shown, so that a setting that is added later stays private."""
-    return Assignment(
-        settings.lab, weights=settings.weights, limits=settings.limits, pass_mark=settings.pass_mark
+    grader.suite(lab)  # a bad maze must show here
+    wheels = staff_wheels(lab)
+    private = {f"mazes/{number}/{Path(path).name}": path for number, path in enumerate(assignment.mazes, 1)}
+    public = {f"mazes/{Path(path).name}": path for path in assignment.public_mazes}
+    sent = replace(
+        _automatic(lab, assignment),
+        mazes=tuple(private),
+        public_mazes=tuple(public),
+        adjustments=None,
+        roster=None,
+        file=STAFF_SETTINGS,
     )
-
-
-def _settings(assignment: Assignment) -> bytes:
-    tables = {
-        "weights": assignment.weights,
-        "limits": asdict(assignment.limits) if assignment.limits != Limits() else {},
-        "late": asdict(assignment.late) if assignment.late != Late() else {},
+    return {
+        "setup.sh": _render("gradescope-setup.sh", wheels=list(wheels)),
+        "run_autograder": _render("gradescope-run.sh", lang=lang),
+        "ungraded.json": gradescope.ungraded(grader.plugins.catalogue(lang)),
+        STAFF_SETTINGS: msgspec.json.format(msgspec.json.encode(sent)),
+        **{name: Path(path).read_bytes() for name, path in (private | public).items()},
+        **wheels,
     }
-    return _render("grader.toml", assignment=assignment, tables=tables)
+
+
+def _automatic(lab: Lab, assignment: Assignment) -> Assignment:
+    """Without the manual checks, which nobody could mark there."""
+    most = sum(assignment.points(lab).values())
+    pass_mark = assignment.pass_mark if (assignment.pass_mark or 0) <= most else None
+    return replace(assignment, manual={}, pass_mark=pass_mark)
+
+
+def _student_wheels(lab: Lab, assignment: Assignment, suite: Suite) -> dict[str, bytes]:
+    # By what may be shown, so that a setting that is added later stays private.
+    shown = (
+        "lab",
+        "weights",
+        "limits",
+        "pass_mark",
+        "near_miss",
+        "starter",
+        "support",
+        *assignment.lab_tables,
+    )
+    automatic = _automatic(lab, assignment)
+    return student_wheels(lab, Assignment(**{key: getattr(automatic, key) for key in shown}), suite)
 
 
 def _sample_mazes(lab: Lab, cases: Sequence[Case]) -> dict[str, bytes]:
@@ -112,10 +119,4 @@ def _sample_mazes(lab: Lab, cases: Sequence[Case]) -> dict[str, bytes]:
 
 
 def _render(template: str, **facts: object) -> bytes:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
-    return environment.get_template(f"{template}.jinja").render(facts).encode()
+    return render([Path(__file__).with_name("templates")], f"{template}.jinja", facts)

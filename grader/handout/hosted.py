@@ -3,35 +3,67 @@
 Each script has already written a result that says "not graded", which stands if anything here fails.
 """
 
-import json
 import os
 import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from importlib.util import find_spec
 from pathlib import Path
 
-from grader.cli.ci import CiLog
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
 from grader.core.errors import GraderError, InputError
 from grader.core.model import Student, Verdict
 from grader.core.storage import Cache, user_folder
 from grader.grading.grader import Grader
 from grader.grading.plugins import Plugins
+from grader.grading.starters import starter_files
 from grader.handout.alone import grade_folder
+from grader.handout.bundles import STAFF_SETTINGS
 from grader.reports import classroom50, gradescope, terminal
+from grader.reports.ci_log import CiLog
 from grader.sandbox.pool import Sandbox, can_confine
-from grader.settings.assignment import FILE_NAME, read_assignment
+from grader.settings import seal
+from grader.settings.assignment import Assignment
 
 _NOBODY = 65534
 
 
+class _Dates(Struct):
+    due_date: datetime | None = None
+
+
+class _User(Struct):
+    assignment: _Dates | None = None
+
+
+class _Metadata(Struct):
+    """What we use of Gradescope's submission_metadata.json."""
+
+    created_at: str
+    assignment: _Dates | None = None
+    users: list[_User] = []
+
+
+def with_extension(assignment: Assignment, metadata: bytes) -> tuple[Assignment, str]:
+    """The settings for this submission, and when it was made. A group has its members' longest extension."""
+    sent = msgspec.json.decode(metadata, type=_Metadata)
+    usual = sent.assignment and sent.assignment.due_date
+    own = [user.assignment.due_date for user in sent.users if user.assignment]
+    due = max(date for date in (assignment.late.due, *(date for date in own if date != usual)) if date)
+    return replace(assignment, late=replace(assignment.late, due=due)), sent.created_at
+
+
 def run_gradescope(root: Path, lang: str) -> int:
-    with _gradescope_grader(root) as grader:
-        submitted = ""
-        if grader.assignment.late.due:
-            submitted = json.loads((root / "submission_metadata.json").read_bytes())["created_at"]
+    assignment, submitted = read_staff_settings(root / "source"), ""
+    if assignment.late.due:
+        assignment, submitted = with_extension(assignment, (root / "submission_metadata.json").read_bytes())
+    with _gradescope_grader(root, assignment) as grader:
         run = grade_folder(grader, root / "submission", Student("submission", submitted=submitted))
     words = grader.plugins.catalogue(lang)
     gradescope.write(run, root / "results" / "results.json", words)
@@ -41,24 +73,31 @@ def run_gradescope(root: Path, lang: str) -> int:
 
 def try_gradescope(root: Path, lang: str) -> int:
     """While the image is built, so that a fault shows there. It also leaves the C++ driver ready."""
-    with _gradescope_grader(root) as grader:
-        for starter in (path for lab in grader.labs for path in lab.folder.glob("starter/*")):
-            (mark,) = (run := grade_folder(grader, starter, Student(starter.name))).marks
-            if any(check.verdict is Verdict.GRADER_ERROR for check in mark.result.checks):
-                terminal.show(run, grader.plugins.catalogue(lang))
-                return 3
+    with _gradescope_grader(root, read_staff_settings(root / "source")) as grader:
+        grader.try_solution()
+        for language in grader.plugins.languages:
+            for check in grader.grade_files(starter_files(grader.labs[0], language)).checks:
+                if check.verdict is Verdict.GRADER_ERROR:
+                    raise GraderError(grader.plugins.catalogue(lang).message(check.findings[0]))
     return 0
 
 
+def read_staff_settings(source: Path) -> Assignment:
+    sent = msgspec.json.decode((source / STAFF_SETTINGS).read_bytes(), type=Assignment)
+    return replace(
+        sent,
+        mazes=tuple(str(source / name) for name in sent.mazes),
+        public_mazes=tuple(str(source / name) for name in sent.public_mazes),
+    )
+
+
 @contextmanager
-def _gradescope_grader(root: Path) -> Iterator[Grader]:
-    plugins = Plugins()
-    assignment = read_assignment(root / "source" / FILE_NAME, plugins.labs)
+def _gradescope_grader(root: Path, assignment: Assignment) -> Iterator[Grader]:
     _shut_out_nobody(root)
     # Without the cache, the reference runs first and proves that this host is fast enough for the limits.
     with Sandbox(can_confine(), _NOBODY) as sandbox:
         sandbox.warm_up()
-        yield Grader(plugins, assignment, sandbox, Cache(None))
+        yield Grader(Plugins(), assignment, sandbox, Cache(None))
 
 
 def _shut_out_nobody(root: Path) -> None:
@@ -76,7 +115,7 @@ def _shut_out_nobody(root: Path) -> None:
     def can_read(path: Path | str) -> bool:
         return not subprocess.call(["test", "-r", path], user=_NOBODY, group=_NOBODY, extra_groups=[])
 
-    for path in (root / "source" / FILE_NAME, root / "results", Path(__file__)):
+    for path in (root / "source" / STAFF_SETTINGS, root / "results", Path(__file__)):
         if can_read(path):
             raise GraderError(f"{path} could not be hidden from students' code")
     for needed in (os.__file__, numpy):
@@ -84,15 +123,14 @@ def _shut_out_nobody(root: Path) -> None:
             raise GraderError(f"students' code cannot read {needed}; install Python outside root's home")
 
 
-def run_classroom50(bundle: Path, lang: str) -> int:
+def run_classroom50(checkout: Path, lang: str) -> int:
     """In the student's own repository, on a machine that is thrown away, so it may run unconfined."""
-    plugins, mine = Plugins(), Path("mine")
-    folder, words = mine if mine.is_dir() else Path("."), plugins.catalogue(lang)
-    assignment = read_assignment(bundle / FILE_NAME, plugins.labs)
+    plugins, mine = Plugins(), checkout / "mine"
+    folder, words = mine if mine.is_dir() else checkout, plugins.catalogue(lang)
     with CiLog() as log, Sandbox(can_confine()) as sandbox:
-        grader = Grader(plugins, assignment, sandbox, Cache(None))
+        grader = Grader(plugins, seal.sealed_assignment(), sandbox, Cache(None))
         run = grade_folder(grader, folder, Student("mine", path=str(folder)))
-        classroom50.write(run, Path("result.json"), words)
+        classroom50.write(run, checkout / "result.json", words)
         terminal.show(log.publish(run, words), words)
     return 3 if run.marks[0].score is None else 0  # anything but 0 is recorded as the service's own error
 
@@ -101,5 +139,5 @@ if __name__ == "__main__":
     jobs = {"gradescope": run_gradescope, "try-gradescope": try_gradescope, "classroom50": run_classroom50}
     try:
         sys.exit(jobs[sys.argv[1]](Path(sys.argv[2]), sys.argv[3]))
-    except (GraderError, InputError, OSError) as error:
+    except (GraderError, InputError, OSError, msgspec.DecodeError) as error:
         sys.exit(f"grade: {error}")

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from grader.cli.trust import require_trust
 from grader.core.catalogue import LANGUAGES, Catalogue
 from grader.core.errors import GraderError, InputError
 from grader.core.model import Student, Verdict
@@ -15,10 +14,11 @@ from grader.core.storage import Cache, user_folder
 from grader.grading.grader import Grader
 from grader.grading.plugins import Plugins
 from grader.grading.run import Run
+from grader.grading.trust import require_trust
 from grader.handout.alone import grade_folder
 from grader.reports.plain import feedback_text, kit_notice, kit_words, overview
 from grader.sandbox.pool import Sandbox, can_confine
-from grader.settings.assignment import FILE_NAME, read_assignment
+from grader.settings import seal
 
 _TESTS = "test_mine.py"
 _CLOSING_LINES = pytest.StashKey[list[str]]()
@@ -76,7 +76,7 @@ def _grade(config: pytest.Config, plugins: Plugins, words: Catalogue) -> Run:
     mine = config.rootpath / "mine"
     if not mine.is_dir():
         raise InputError(words.say("pytest-needs-folder", path=mine))
-    assignment = read_assignment(config.rootpath / FILE_NAME, plugins.labs)
+    assignment = seal.sealed_assignment(seal.kit_of(mine))
     confined = can_confine()
     if not confined and not config.option.trust:
         try:

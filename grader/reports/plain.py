@@ -20,8 +20,7 @@ def kit_words(words: Catalogue) -> Catalogue:
 
 def kit_notice(run: Run, words: Catalogue) -> list[str]:
     """What a check in a student's kit does not cover. Nothing, in the instructor's grader."""
-    in_kit = any((folder / "frozen.json").exists() for folder in run.lab_folders.values())
-    return [kit_words(words).say("public-mazes-only")] if in_kit else []
+    return [kit_words(words).say("public-mazes-only")] if run.assignment.kit else []
 
 
 def only_mark(run: Run, path: Path) -> Mark:

@@ -5,7 +5,7 @@ import pytest
 from downloads import plant
 
 from grader.core.errors import InputError
-from grader.settings.assignment import default_file, read_assignment
+from grader.settings.reading import read_assignment
 
 TYPED = """\
 # 迷宫实验，春季学期
@@ -67,24 +67,3 @@ def test_an_error_names_the_key(tmp_path, plugins, text, message):
     with pytest.raises(InputError, match=r"grader\.toml") as caught:
         read_assignment(plant(tmp_path, {"grader.toml": text}) / "grader.toml", plugins.labs)
     assert message in str(caught.value)
-
-
-@pytest.mark.parametrize(
-    ("hand_ins", "used"),
-    [
-        (["mine"], True),
-        (["a.zip"], True),
-        (["a.zip/x/y"], True),
-        (["al.py", "bo.py"], True),
-        (["."], False),
-        (["..", "mine"], False),
-        (["al.py"], False),
-        (["src"], False),
-        (["src/m.py"], False),
-    ],
-)
-def test_a_file_that_may_be_the_students_is_not_the_default(tmp_path, monkeypatch, hand_ins, used):
-    monkeypatch.chdir(
-        plant(tmp_path, dict.fromkeys(["grader.toml", "mine/", "a.zip", "al.py", "src/m.py"], ""))
-    )
-    assert bool(default_file(hand_ins)) == used

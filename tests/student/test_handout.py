@@ -14,13 +14,18 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
+from grader.reference import UNPUBLISHED_SEED
+from msgspec.structs import replace
 from support import RIGHT, ROOT, SUBMISSIONS, run_grade, with_body
 
 from grader.api.program import Limits
 from grader.cli.main import main
-from grader.handout import bundles
-from grader.settings.assignment import Assignment, read_assignment
+from grader.handout.hosted import read_staff_settings
+from grader.settings import seal
+from grader.settings.assignment import Assignment
+from grader.settings.reading import read_assignment
 
+REVIEW = ("grader/review/", "grader/cli/review.py")
 SEED, MAZE = "918273645", "5 4\n#Q###\n#QQQ#\n###Q#\n###Q#\n"
 SETTINGS = f"""
 seed = {SEED}
@@ -34,18 +39,15 @@ late = {{due = 2027-02-03 23:59:00+08:00, per_day = 5}}
 
 
 @pytest.fixture(scope="module")
-def desk(tmp_path_factory, grader):
+def desk(tmp_path_factory):
     """An instructor's folder with secrets in it, and all that can be given out from there."""
     folder = tmp_path_factory.mktemp("desk")
     (folder / "grader.toml").write_text(SETTINGS)
     (folder / "hidden-maze.txt").write_text(MAZE)
+    (folder / "hidden-marks.csv").write_text("student,mark,reason\n")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         assert main(["handout", "我的 kit"]) == 0
-        # The same answers again, without the wait.
-        patch.setattr(
-            bundles, "public_suites", lambda _: {lab.name: grader.suite(lab) for lab in grader.labs}
-        )
         assert main(["handout", "cpp", "--language", "cpp", "--lang", "zh"]) == 0
         assert main(["autograder", "classroom50", "c50"]) == 0
         assert main(["autograder", "gradescope", "gs.zip"]) == 0
@@ -126,28 +128,35 @@ def solutions():
 
 @pytest.mark.parametrize("given", ["我的 kit", "cpp", "eight", "c50"])
 def test_nothing_for_students_holds_a_secret_or_a_solution(desk, given):
-    secrets = [SEED, "#QQQ#", *solutions()]
+    secrets = [SEED, f"{UNPUBLISHED_SEED:_}", "#QQQ#", *solutions()]
     private, public = all_text(desk / "gs.zip"), all_text(desk / given)
     assert [secret for secret in secrets if secret not in private] == []  # so the search can find them
-    secrets += ["hidden-maze", "hidden-marks", '"private":true', "grader/reference/"]
+    secrets += ["hidden-maze", "hidden-marks", '"private":true', "grader/reference/__init__", '"draw":2']
     assert [secret for secret in secrets if secret in public] == []
 
 
-def test_the_wheel_lacks_no_file_of_the_grader(desk):
+def test_the_wheel_has_all_of_the_grader_but_what_only_a_class_needs(desk):
     (wheel,) = (desk / "cpp/kit").iterdir()
+    packed = unpacked(wheel.name, wheel.read_bytes())
     files = (path for path in (ROOT / "grader").rglob("*") if path.is_file() and path.suffix != ".pyc")
-    assert {path.relative_to(ROOT).as_posix() for path in files} <= set(
-        unpacked(wheel.name, wheel.read_bytes())
-    )
+    names = {path.relative_to(ROOT).as_posix() for path in files}
+    assert names - set(packed) == {name for name in names if name.startswith(REVIEW)}
+    (metadata,) = (content for name, content in packed.items() if name.endswith("METADATA"))
+    assert b"msgspec" in metadata and b"flask" not in metadata and b"libarchive" not in metadata
 
 
 def test_settings_travel_whole_to_gradescope_and_in_part_to_students(desk, plugins, tmp_path):
     public = Assignment("wall-follower", 0, {"memory": Decimal("7.5")}, (), Limits(0.5), Decimal(50))
-    assert read_assignment(desk / "cpp/grader.toml", plugins.labs) == public
+    assert replace(seal.sealed_assignment(seal.kit_of(desk / "cpp/mine")), kit="") == public
     shutil.unpack_archive(desk / "gs.zip", tmp_path)
-    sent, own = (read_assignment(folder / "grader.toml", plugins.labs) for folder in (tmp_path, desk))
+    sent, own = read_staff_settings(tmp_path), read_assignment(desk / "grader.toml", plugins.labs)
     assert (sent.seed, sent.late, sent.weights, sent.limits) == (own.seed, own.late, own.weights, own.limits)
     assert [Path(maze).read_text() for maze in sent.mazes] == [MAZE]
+
+
+def told(done):
+    checks = json.loads(done.stdout)["submissions"][0]["checks"]
+    return [(check["id"], check["score"], [each["label"] for each in check["findings"]]) for check in checks]
 
 
 @pytest.mark.parametrize(
@@ -155,10 +164,18 @@ def test_settings_travel_whole_to_gradescope_and_in_part_to_students(desk, plugi
     [("我的 kit", "left-hand-rule"), ("我的 kit", "first-visits-kept"), ("eight", "eight-way-not-shortest")],
 )
 def test_the_kit_gives_the_instructors_marks_and_feedback(desk, student, folder, example):
-    arguments = [SUBMISSIONS / example, "--trust", "--no-cache", "--json", "-"]
-    theirs, ours = student(desk / folder, "grade", *arguments), run_grade(*arguments, cwd=desk / folder)
-    assert json.loads(theirs.stdout) == json.loads(ours.stdout)
-    assert any(check["findings"] for check in json.loads(theirs.stdout)["submissions"][0]["checks"])
+    arguments = [
+        shutil.copytree(SUBMISSIONS / example, desk / folder / example),
+        "--trust",
+        "--no-cache",
+        "--json",
+        "-",
+    ]
+    theirs = student(desk / folder, "grade", *arguments)
+    ours = run_grade(
+        *arguments, "--assignment", "eight.toml" if folder == "eight" else "grader.toml", cwd=desk
+    )
+    assert told(theirs) == told(ours) and any(labels for *_, labels in told(theirs))
 
 
 def test_the_starter_fails_and_the_kit_says_what_it_cannot_do(kit, student):
@@ -200,11 +217,11 @@ def test_existing_work_is_never_overwritten(tmp_path, capsys, command, target):
     assert [path.read_text() for path in tmp_path.rglob("*.*")] == ["work"]
 
 
-def test_gradescope_never_marks_on_the_public_seed_alone(tmp_path, monkeypatch, plugins):
+def test_gradescope_never_marks_on_the_public_seed_alone(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert main(["autograder", "gradescope", "a.zip", "--lab", "eight-way"]) == 0
     shutil.unpack_archive("a.zip", "source")
-    assert read_assignment(Path("source/grader.toml"), plugins.labs).seed
+    assert read_staff_settings(Path("source")).seed
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Gradescope is Linux")

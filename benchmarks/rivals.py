@@ -10,9 +10,10 @@ import venv
 import zipfile
 from pathlib import Path
 
+from grader.labs.wall_follower.judging import judge
+
 from grader.api.program import Outcome, Program
 from grader.labs.wall_follower import loading, paths
-from grader.labs.wall_follower.judging import judge
 from grader.labs.wall_follower.lab import WallFollower
 
 PEERS = Path(__file__).parent / "peers"

@@ -1,87 +1,107 @@
-"""A lab: its signatures, cases and checks."""
+"""A lab is data: its signatures, cases and checks."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, NoReturn
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from grader.api.program import Case, Files, Program
+from grader.api.check import Check
+from grader.api.program import Case, Files
 from grader.api.signature import Signature
-from grader.core.model import CheckResult, Finding, Tally, Timing
+from grader.core.errors import InputError
+from grader.core.text import squash
 from grader.maze.grid import Grid
 
 
-class Judgement(Struct, frozen=True):
-    checks: Sequence[CheckResult]
-    tallies: Sequence[Tally] = ()
-    timings: Sequence[Timing] = ()
-    notes: Sequence[Finding] = ()
+class Given(Struct, frozen=True):
+    """The checks that a starter passes. A student earns them only with work of their own."""
+
+    alone: tuple[str, ...] = ()
+    with_stand_ins: tuple[str, ...] = ()
 
 
-class Lab(ABC):
-    """The rules of one assignment, for every language."""
+def _takes_no_files(*_: object) -> NoReturn:
+    raise NotImplementedError
 
+
+@dataclass(frozen=True, eq=False)
+class Lab:
     name: str
-    weights: ClassVar[Mapping[str, int]]  # points by check, in the order of the report
-    hooks: type  # a class with a `hookspec` for each function that students write
-    folder: Path  # holds messages/LANG.toml; for a handout also task/LANG.md and starter/LANGUAGE/
-    recursion_limit = 1000
-    tools = ""  # "module:class" of its grader.maze.tools.Tools, for `grade solve` and `grade generate`
-    # For languages that need more than the hooks to drive this lab: "module:callable" by language.
-    adapters: ClassVar[Mapping[str, str]] = {}
+    folder: Path  # holds messages/LANG.toml; it may also hold task/ and starter/LANGUAGE/
+    signatures: Sequence[Signature]
+    checks: Sequence[Check]  # in the order of the report
+    seeded_cases: Callable[[int], Iterable[Case]]
+    fixed_cases: Callable[[], Iterable[Case]] = tuple
+    by_language: Mapping[str, Sequence[Signature]] = field(default_factory=dict)  # where the task differs
+    given: Mapping[str, Given] = field(default_factory=dict)  # by language
+    reference: Callable[[], Files] = dict  # a model solution, whose run time is shown beside the student's
+    # For an instructor's maze files. Both raise InputError.
+    read_maze: Callable[[Path], Grid] = _takes_no_files
+    case_for: Callable[[str, Grid], Case] = _takes_no_files
+    write_maze: Callable[[Grid], str] = lambda grid: "".join(row + "\n" for row in grid.rows())
+    signs: Sequence[str] = ()  # text that marks code as this lab's, beside the functions' names
+    recursion_limit: int = 1000
+    tools: str = ""  # "module:class" of its grader.maze.tools.Tools, for `grade solve` and `grade generate`
+    facts: Mapping[str, Any] = field(default_factory=dict)  # for its task and starter templates
+    # Makes the lab for the tables `options`, `maze` and `checks` of grader.toml. It raises InputError.
+    variant: Callable[[Mapping[str, Any]], "Lab"] | None = None
+    adapters: Mapping[str, str] = field(default_factory=dict)
 
-    @property
+    @cached_property
+    def weights(self) -> dict[str, int | Decimal]:
+        return {check.id: check.points for check in self.checks}
+
+    @cached_property
     def functions(self) -> dict[str, tuple[str, ...]]:
-        """The parameter names of each function that students write."""
-        codes = {name: spec.__code__ for name, spec in vars(self.hooks).items() if name[0] != "_"}
-        return {name: code.co_varnames[1 : code.co_argcount] for name, code in codes.items()}
+        """The parameter names of each function that students write, by its spelling."""
+        called = (signature for signature in self.signatures if not signature.dialogue)
+        return {each.spelling: tuple(parameter.name for parameter in each.inputs) for each in called}
 
-    def signatures_for(self, language: str) -> tuple[Signature, ...]:
-        """What students write in that language."""
-        from importlib import import_module
-
-        declared = import_module(type(self).__module__.removesuffix(".lab") + ".signatures")
-        signatures: tuple[Signature, ...] = declared.BY_LANGUAGE.get(language, declared.SIGNATURES)
-        return signatures
-
-    def configured(self, settings: Mapping[str, Any]) -> "Lab":
-        """With the tables `names`, `options`, `maze` and `checks` of grader.toml. Raises InputError."""
-        return self
+    def signatures_for(self, language: str) -> Sequence[Signature]:
+        return self.by_language.get(language, self.signatures)
 
     def recognise(self, source: bytes) -> int:
         """How strongly this source code suggests the lab; 0 for not at all."""
         squashed = source.translate(None, b"_\0").lower()
-        return sum(name.replace("_", "").encode() in squashed for name in self.functions)
+        names = sum(squash(name).encode() in squashed for name in self.functions)
+        signs = sum(sign.encode() in source or sign.encode("gbk") in source for sign in self.signs)
+        return max(names, signs)
 
-    @abstractmethod
-    def fixed_cases(self) -> Iterable[Case]:
-        """The cases that no seed changes."""
+    def configured(self, settings: Mapping[str, Any]) -> "Lab":
+        """With the tables `names`, `options`, `maze` and `checks` of grader.toml. Raises InputError."""
+        if not any(settings.values()) and self.checks:
+            return self
+        from grader.api.tables import new_names, split_rules
 
-    @abstractmethod
-    def seeded_cases(self, seed: int) -> Iterable[Case]: ...
+        rules, described = split_rules(settings.get("checks") or {})
+        own = {"options": settings.get("options"), "maze": settings.get("maze"), "checks": described}
+        own = {name: table for name, table in own.items() if table}
+        if own and not self.variant:
+            raise InputError(f"[{next(iter(own))}]: the lab {self.name} takes no such settings.")
+        lab = self.variant(own) if self.variant else self
+        names = new_names(settings.get("names") or {}, [lab.signatures, *lab.by_language.values()])
+        return replace(
+            lab,
+            signatures=_renamed(lab.signatures, names),
+            by_language={language: _renamed(each, names) for language, each in lab.by_language.items()},
+            checks=(*lab.checks, *(rule.check(name, lab.checks) for name, rule in rules.items())),
+            reference=lambda: _respelled(lab.reference(), names),
+        )
 
-    @abstractmethod
-    def judge(self, program: Program, cases: Sequence[Case]) -> Judgement:
-        """A result for every check."""
 
-    def replay(self, program: Program, case: Case, cases: Sequence[Case]) -> Judgement:
-        """Judge one of the cases alone, for `grade replay`. Only checks that it can fail are wanted."""
-        return self.judge(program, [case])
+def _renamed(signatures: Sequence[Signature], names: Mapping[str, str]) -> tuple[Signature, ...]:
+    return tuple(structs.replace(each, name=names.get(each.spelling, each.name)) for each in signatures)
 
-    def reference(self) -> Files:
-        """The model solution as a submission, whose run time is shown beside the student's."""
-        return {}
 
-    def read_maze(self, path: Path) -> Grid:
-        """Read an instructor's maze file, or raise InputError."""
-        raise NotImplementedError
+def _respelled(files: Files, names: Mapping[str, str]) -> Files:
+    import re
 
-    def write_maze(self, grid: Grid) -> str:
-        """The text of the lab's maze file."""
-        return "".join(row + "\n" for row in grid.rows())
+    def respell(word: re.Match[bytes]) -> bytes:
+        spelling = word[0].decode()
+        return names.get(spelling, f"{spelling}_" if spelling in names.values() else spelling).encode()
 
-    def case_for(self, name: str, grid: Grid) -> Case:
-        """A case for an instructor's maze; InputError if the lab's rule cannot solve it."""
-        raise NotImplementedError
+    return {name: re.sub(rb"\w+(?=\()", respell, code) for name, code in files.items()}

@@ -7,8 +7,9 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.api.outline import Outline
+from grader.api.outline import Outline, reached_from
 from grader.core.model import Doubt, Edit, Finding, Place
+from grader.core.text import squash
 from grader.maze.grid import Grid
 
 # A hand-in: contents by relative path, with forward slashes.
@@ -127,7 +128,9 @@ class Program(ABC):
 
     def calls_on(self, function: str, other: str) -> bool:
         """Whether `function` may call `other`, and would call a stand-in for it instead."""
-        return False
+        caller, callee = (self.spellings.get(role, role) for role in (function, other))
+        reached = (definition for _, definition in reached_from(caller, self.outlines()))
+        return caller != callee and any(squash(callee) in map(squash, each.uses) for each in reached)
 
     def carries_over(self, function: str) -> Finding | None:
         """For a program that gets a process per call: what goes wrong once it has two mazes in one."""

@@ -9,14 +9,11 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.api.program import Call, Case, Outcome, Program
-from grader.api.program import Verify as Verify
+from grader.api.program import Call, Case, Outcome
 from grader.core.model import Finding, Tally, Verdict
 from grader.core.text import clean
 from grader.maze.picture import crop
 
-_LONG_CALL = 1000
-_QUICK_SECONDS = 0.02
 _CALL, _GROUP = attrgetter("call"), attrgetter("case.group")
 
 
@@ -32,6 +29,11 @@ class Attempt(Struct, frozen=True, gc=False):
     @property
     def value(self) -> Any:
         return self.outcome.value
+
+    @property
+    def hit_limit(self) -> bool:
+        fault = self.outcome.fault
+        return bool(fault and fault.verdict in (Verdict.OUT_OF_TIME, Verdict.OUT_OF_MEMORY))
 
 
 Diagnosis = Callable[["Trial"], bool]
@@ -57,13 +59,20 @@ class Trial:
         """It failed, and never by a wrong answer or at a limit."""
         return bool(self.failed) and not self.cut_short and all(a.outcome.fault for a in self.failed)
 
+    @property
+    def is_unwritten(self) -> bool:
+        return bool(self.failed) and all(map(_is_unwritten, self.attempts))
+
+    def keeping(self, wanted: Callable[[Attempt], bool]) -> "Trial":
+        return Trial(self.calls, [attempt for attempt in self.attempts if wanted(attempt)], self.absent)
+
     def __add__(self, other: "Trial") -> "Trial":
         return Trial(
             [*self.calls, *other.calls], [*self.attempts, *other.attempts], self.absent or other.absent
         )
 
     def tallies(self, check: str) -> list[Tally]:
-        if self.failed and all(map(_is_unwritten, self.attempts)):
+        if self.is_unwritten:
             return Trial(self.calls, []).tallies(check)
         totals = Counter(map(_GROUP, self.calls))
         seconds = dict.fromkeys(totals, 0.0)
@@ -84,7 +93,7 @@ class Trial:
         """
         if not self.failed:
             return [self.absent] if self.absent else []
-        worst = min(self.failed, key=lambda a: (not _is_graded(a), a.case.private, len(a.case.grid.cells)))
+        worst = min(self.failed, key=_fitness_to_show)
         evidence = self._in_context(worst.outcome.fault, worst) if worst.outcome.fault else difference(worst)
         function = {"function": worst.call.function}
         evidence = replace(
@@ -116,8 +125,9 @@ def case_of(call: Call) -> Case:
     return call.case
 
 
-def _is_graded(attempt: Attempt) -> bool:
-    return not attempt.outcome.fault or attempt.outcome.fault.verdict.graded
+def _fitness_to_show(attempt: Attempt) -> tuple[bool, bool, bool, int]:
+    fault, case = attempt.outcome.fault, attempt.case
+    return bool(fault and not fault.verdict.graded), case.private, case.draw > 1, len(case.grid.cells)
 
 
 def _is_unwritten(attempt: Attempt) -> bool:
@@ -152,58 +162,6 @@ _ANY_FUNCTION: dict[str, Diagnosis] = {
 }
 
 
-def judged_apart(function: str, faulty: str) -> Finding:
-    return Finding("judged-apart", {"function": function, "functions": faulty})
-
-
 def shown(value: object) -> str:
     """A student's value, short and safe to print."""
     return clean(reprlib.repr(value), 100)
-
-
-class Examiner:
-    """Runs trials on one program. What one call leaves behind never spoils the mark for another."""
-
-    def __init__(self, program: Program) -> None:
-        self.program = program
-        # Set once an answer proves to depend on earlier calls. From then on each call starts afresh.
-        self.carried_over: Finding | None = None
-
-    def trial(self, calls: Sequence[Call], verify: Verify) -> Trial:
-        """Calls to one function."""
-        if calls and (absent := self.program.lacks(calls[0].function)):
-            return Trial(calls, [], absent)
-        trial = Trial(calls, self._attempts(calls, verify, apart=bool(self.carried_over)))
-        if trial.ok or self.carried_over:
-            return trial
-        first = trial.failed[0]
-        timed_out = first.outcome.fault and first.outcome.fault.verdict is Verdict.OUT_OF_TIME
-        if (trial.ended_at_once and len(calls) > 1) or (timed_out and first.case.size > _LONG_CALL):
-            return trial  # a second wait would cost the class seconds, and earlier calls are no likely cause
-        (alone,) = self._attempts([first.call], verify, apart=True)
-        if not alone.passed:
-            return trial
-        again = Trial(calls, self._attempts(calls, verify, apart=True))
-        if timed_out and alone.outcome.seconds > _QUICK_SECONDS:
-            return again  # it is slow even alone, so it was near the limit and not spoiled by earlier calls
-        if not any(attempt.call is first.call for attempt in again.failed):
-            # A time limit that is hit once and then not is a doubt, which goes in the student's favour.
-            if timed_out and (retried := Trial(calls, self._attempts(calls, verify, apart=False))).ok:
-                return retried
-            self.carried_over = Finding("state-carried-over", {"function": first.call.function})
-        return again
-
-    def in_other_form(self, trial: Trial, form: Callable[[Call], Call], verify: Verify) -> Trial | None:
-        """Where a call may be made in several ways: `trial` in this one, if its first failure then passes."""
-        if (
-            trial.failed
-            and self._attempts([form(trial.failed[0].call)], verify, bool(self.carried_over))[0].passed
-        ):
-            return self.trial([form(call) for call in trial.calls], verify)
-        return None
-
-    def _attempts(self, calls: Sequence[Call], verify: Verify, apart: bool) -> list[Attempt]:
-        return [
-            Attempt(call, outcome, not outcome.fault and verify(call, outcome.value))
-            for call, outcome in zip(calls, self.program.run(calls, apart) if calls else (), strict=False)
-        ]

@@ -1,4 +1,7 @@
-"""Wording. Each plugin's folder holds messages/LANG.toml: `label = "text"`, and a [hints] table."""
+"""Wording. Each plugin's folder holds messages/LANG.toml: `label = "text"`, and a [hints] table.
+
+A file with `extends = "../other"` has that folder's wording too, where it has none of its own.
+"""
 
 import locale
 import os
@@ -51,13 +54,19 @@ class Catalogue:
         for lang in dict.fromkeys((self.lang, "en")):
             for folder in self._folders:
                 if (folder, lang) not in self._tables:
-                    path = folder / "messages" / f"{lang}.toml"
-                    self._tables[folder, lang] = (
-                        tomllib.loads(path.read_text("utf-8")) if path.exists() else {}
-                    )
+                    self._tables[folder, lang] = read_wording(folder, lang)
                 if isinstance(self._tables[folder, lang].get(label), str):
                     return self._tables[folder, lang]
         return {}
+
+
+def read_wording(folder: Path, lang: str) -> dict[str, Any]:
+    path = folder / "messages" / f"{lang}.toml"
+    table = tomllib.loads(path.read_text("utf-8")) if path.exists() else {}
+    if "extends" not in table:
+        return table
+    base = read_wording(folder / table.pop("extends"), lang)
+    return base | table | {"hints": base.get("hints", {}) | table.get("hints", {})}
 
 
 def _fill(template: str, params: Mapping[str, object]) -> str:

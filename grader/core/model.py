@@ -124,6 +124,7 @@ class Result(Struct, frozen=True, omit_defaults=True):
     tallies: tuple[Tally, ...] = ()
     timings: tuple[Timing, ...] = ()
     doubts: tuple[Doubt, ...] = ()
+    depends_on_weights: bool = False  # they decided which check pays for a mistake that several share
     digest: str = ""  # of the hand-in, so that a decision can remember the code that it judged
 
     @property

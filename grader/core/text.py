@@ -1,6 +1,7 @@
 """Bytes into text, and students' text made safe to show."""
 
 import re
+from collections.abc import Collection, Iterable
 
 # Control characters, lone surrogates, and the marks that reorder or break a line.
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -37,3 +38,17 @@ def clean(text: str, limit: int = 300) -> str:
     if len(text) > limit:
         text = text[: limit - 3] + "..."
     return _UNPRINTABLE.sub("?", text.replace("\r\n", "\n"))
+
+
+def spelling(word: str, known: Iterable[str]) -> str | None:
+    """The known name that this is, whatever its case and separators."""
+    by_letters = {re.sub(r"[\W_]", "", name).lower(): name for name in known}
+    return by_letters.get(re.sub(r"[\W_]", "", word).lower())
+
+
+def suggestion(word: str, known: Collection[str], list_all: bool = True) -> str:
+    from difflib import get_close_matches
+
+    if close := get_close_matches(word.lower(), list(known), 1):
+        return f"Did you mean {close[0]}?"
+    return f"Choose from {', '.join(known)}." if list_all else ""

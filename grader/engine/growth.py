@@ -6,13 +6,14 @@ change it; in doubt the least of several times counts, and a doubt that remains 
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
-from grader.api.program import Call
-from grader.api.trial import Attempt, Examiner, Trial, Verify, case_of
-from grader.core.model import Finding, Timing, Verdict
+from grader.api.program import Call, Verify
+from grader.api.trial import Attempt, Trial, case_of
+from grader.core.model import Finding, Timing
+from grader.engine.examiner import Examiner
 
 _FEWEST_RUNGS = 3
 _SURELY_LINEAR = 1.17
@@ -31,10 +32,10 @@ class Growth(Struct, frozen=True):
     slow: bool  # slow enough that running out of time on a large case says nothing more
 
 
-def measure_growth(
-    examiner: Examiner, rungs: Sequence[Call], reserve: Callable[[], Call] | None, verify: Verify
-) -> Growth:
-    """Each rung is about four times the last. `reserve` makes one more, only to settle a doubt."""
+def measure_growth(examiner: Examiner, calls: Sequence[Call], verify: Verify) -> Growth:
+    """Each rung is about four times the last. One in the group "reserve" is climbed only to settle a doubt."""
+    rungs = [call for call in calls if case_of(call).group == "ladder"]
+    reserve = next((call for call in calls if case_of(call).group == "reserve"), None)
     ladder = _Ladder(examiner, rungs, verify)
     trial = ladder.climb(len(rungs))
     solved = len(ladder.least)
@@ -51,15 +52,6 @@ def measure_growth(
     slow = solved >= _FEWEST_RUNGS and (heavy or finding is not None)
     timings = [Timing(function, size, time) for size, time in zip(ladder.sizes, ladder.least, strict=False)]
     return Growth(trial, timings, finding, slow)
-
-
-def excusing_slowness(trial: Trial, growth: Growth) -> Trial:
-    """`trial` without the time-outs that slowness explains, so that slow but right costs only once."""
-    if not growth.slow:
-        return trial
-    faults = ((attempt, attempt.outcome.fault) for attempt in trial.attempts)
-    kept = [attempt for attempt, fault in faults if not fault or fault.verdict is not Verdict.OUT_OF_TIME]
-    return Trial(trial.calls, kept, trial.absent)
 
 
 class _Ladder:
@@ -103,7 +95,7 @@ class _Ladder:
         steep = self._exponent(top - 2, top) > _SURELY_STEEP and min(steps) > _TOO_STEEP
         return steep and self.least[top] > _BEYOND_NOISE_SECONDS
 
-    def is_too_steep(self, top: int, reserve: Callable[[], Call] | None) -> bool:
+    def is_too_steep(self, top: int, reserve: Call | None) -> bool:
         for round_ in range(_ROUNDS):
             if round_:
                 self._climb_again(top)
@@ -112,7 +104,7 @@ class _Ladder:
             if self._is_surely_steep(top):
                 return True
         if reserve:
-            self._rungs.append(reserve())
+            self._rungs.append(reserve)
             self.sizes.append(case_of(self._rungs[-1]).size)
             top += self._climb_again(top + 1)
         for round_ in range(_ROUNDS):

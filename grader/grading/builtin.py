@@ -1,30 +1,22 @@
 """The built-in plugins, offered through the same hooks as any other."""
 
-from collections.abc import Callable
-from pkgutil import resolve_name
-from typing import Any
-
 from grader import hookimpl
 from grader.api.lab import Lab
+from grader.core.lazy import lazy
 from grader.grading.hookspecs import Command, Report
-from grader.labs.eight_way.lab import EightWay
-from grader.labs.wall_follower.lab import WallFollower
+from grader.labs.eight_way.lab import eight_way
+from grader.labs.wall_follower.lab import wall_follower
 from grader.languages.base import Language
 from grader.languages.cpp.language import Cpp
 from grader.languages.python.language import Python
 from grader.settings.seal import IS_KIT
 
 
-def _late(name: str) -> Callable[..., Any]:
-    """Imported only when it is used, so that `grade mine/` does not pay for it."""
-    return lambda *args: resolve_name(name)(*args)
-
-
 @hookimpl
 def grader_labs() -> list[Lab]:
     return [
-        WallFollower(),
-        EightWay(),
+        wall_follower(),
+        eight_way(),
     ]
 
 
@@ -39,26 +31,22 @@ def grader_languages() -> list[Language]:
 @hookimpl
 def grader_reports() -> list[Report]:
     return [
-        Report(
-            "json", "FILE", "all results; - is standard output", _late("grader.reports.json_result:write")
-        ),
-        Report("csv", "FILE", "a row of marks per student", _late("grader.reports.csv_table:write")),
-        Report("junit", "FILE", "a test per check, for GitLab CI", _late("grader.reports.junit:write")),
-        Report("gradescope", "FILE", "Gradescope's results.json", _late("grader.reports.gradescope:write")),
-        Report(
-            "classroom50", "FILE", "Classroom 50's result.json", _late("grader.reports.classroom50:write")
-        ),
+        Report("json", "FILE", "all results; - is standard output", lazy("grader.reports.json_result:write")),
+        Report("csv", "FILE", "a row of marks per student", lazy("grader.reports.csv_table:write")),
+        Report("junit", "FILE", "a test per check, for GitLab CI", lazy("grader.reports.junit:write")),
+        Report("gradescope", "FILE", "Gradescope's results.json", lazy("grader.reports.gradescope:write")),
+        Report("classroom50", "FILE", "Classroom 50's result.json", lazy("grader.reports.classroom50:write")),
         Report(
             "html",
             "DIR",
             "a page per student, and the class's index",
-            _late("grader.reports.html.site:write"),
+            lazy("grader.reports.html.site:write"),
         ),
         Report(
             "moodle-feedback",
             "ZIP",
             "the students' pages, to upload to Moodle",
-            _late("grader.reports.html.site:write_moodle"),
+            lazy("grader.reports.html.site:write_moodle"),
         ),
     ]
 
@@ -66,18 +54,18 @@ def grader_reports() -> list[Report]:
 @hookimpl
 def grader_commands() -> list[Command]:
     review = Command(
-        "review", "mark a class in the browser: read, comment, decide", _late("grader.cli.review:run")
+        "review", "mark a class in the browser: read, comment, decide", lazy("grader.cli.review:run")
     )
     return [
         *([] if IS_KIT else [review]),
-        Command("replay", "run one case again and show what the code prints", _late("grader.cli.replay:run")),
-        Command("handout", "write a kit for students, without the solution", _late("grader.cli.handout:run")),
+        Command("replay", "run one case again and show what the code prints", lazy("grader.cli.replay:run")),
+        Command("handout", "write a kit for students, without the solution", lazy("grader.cli.handout:run")),
         Command(
             "autograder",
             "write a Gradescope or Classroom 50 bundle",
-            _late("grader.cli.handout:run_autograder"),
+            lazy("grader.cli.handout:run_autograder"),
         ),
-        Command("solve", "solve a maze file and draw the route", _late("grader.cli.solve:run")),
-        Command("generate", "write seeded maze files", _late("grader.cli.generate:run")),
-        Command("menu", "the eight-way lab's console program", _late("grader.labs.eight_way.menu:run")),
+        Command("solve", "solve a maze file and draw the route", lazy("grader.cli.solve:run")),
+        Command("generate", "write seeded maze files", lazy("grader.cli.generate:run")),
+        Command("menu", "the eight-way lab's console program", lazy("grader.labs.eight_way.menu:run")),
     ]

@@ -14,6 +14,7 @@ from grader.core.catalogue import Catalogue
 from grader.core.errors import GraderError, InputError
 from grader.core.model import Doubt, Finding, Result, Verdict
 from grader.core.storage import Cache, code_stamp, digest
+from grader.engine.marking import judge
 from grader.grading import course
 from grader.grading.plugins import Plugins
 from grader.grading.privacy import may_tell_secrets, with_public_feedback, without_edits
@@ -77,12 +78,13 @@ class Grader:
         return replace(result, digest=fingerprint)
 
     def _result(self, files: Files, fingerprint: str, lab: Lab, language: Language) -> Result:
-        """The weights and the share for a near miss are put on later, so changing them reruns nothing."""
+        """The weights and the share for a near miss are put on later, so changing them reruns next to nothing."""
         seeks_slips = bool(self.assignment.near_miss)
         key = "result-" + digest(
             self._key(lab), seeks_slips, language.name, language.toolchain(), fingerprint
         )
-        if result := self.cache.get(key, Result):
+        weighted_key = f"{key}-{digest(self.assignment.points(lab))}"
+        if result := self.cache.get(key, Result) or self.cache.get(weighted_key, Result):
             return result
         cases = self.suite(lab).cases
         result = shown = self._judge_patiently(files, lab, language, cases, seeks_slips)
@@ -95,7 +97,7 @@ class Grader:
         notes = (*course.changed_support(files, self.assignment.support), *result.notes)
         result = _with_doubts(replace(result, notes=notes))
         if all(check.verdict.graded for check in (*result.checks, *shown.checks)):
-            self.cache.put(key, result)
+            self.cache.put(weighted_key if result.depends_on_weights else key, result)
         return result
 
     def recognise(self, files: Files) -> tuple[Lab, Language] | None:
@@ -131,21 +133,7 @@ class Grader:
         self, files: Files, lab: Lab, language: Language, suite: list[Case], seeks_slips: bool
     ) -> Result:
         with closing(self.open(files, lab, language)) as program:
-            judgement = lab.judge(program, suite)
-        by_id = {check.id: check for check in judgement.checks}
-        checks = tuple(
-            replace(by_id[id], findings=program.respelled(by_id[id].findings)) for id in lab.weights
-        )
-        return Result(
-            lab.name,
-            language.name,
-            checks,
-            program.files,
-            program.respelled((*program.notes, *judgement.notes)),
-            tuple(judgement.tallies),
-            tuple(judgement.timings),
-            program.doubts + ((Doubt("doubtful"),) if program.review else ()),
-        )
+            return judge(lab, language.name, program, suite, self.assignment.points(lab), seeks_slips)
 
     def _key(self, lab: Lab) -> str:
         """All that the cases and a result depend on, but for the submission and its language."""

@@ -5,11 +5,14 @@ import random
 import pytest
 
 from grader.api.program import Call, Case, Outcome
-from grader.api.trial import Examiner
+from grader.engine.examiner import Examiner
 from grader.engine.growth import measure_growth
 from grader.maze.grid import Grid
 
-RUNGS = [Call("f", (), Case("", "", Grid(1, 1, "."), 12 * 4**rung, {})) for rung in range(7)]
+RUNGS = [
+    Call("f", (), Case("", "ladder" if rung < 6 else "reserve", Grid(1, 1, "."), 12 * 4**rung, {}))
+    for rung in range(7)
+]
 
 
 class Clocked:
@@ -31,7 +34,7 @@ class Clocked:
 
 
 def verdict(program):
-    finding = measure_growth(Examiner(program), RUNGS[:-1], lambda: RUNGS[-1], lambda _, value: value).finding
+    finding = measure_growth(Examiner(program), RUNGS, lambda _, value: value).finding
     return finding and finding.label
 
 

@@ -63,6 +63,7 @@ MISTAKES = [
     ),
     ("left-hand-rule", example("left-hand-rule"), "path"),
     ("exit-left-out", then("walk_maze", "answer[:-1]"), "path"),
+    ("ends-left-out", then("walk_maze", "answer[1:-1]"), "path"),
     ("entrance-left-out", then("walk_maze", "answer[1:]"), "path"),
     ("positions-from-one", then("walk_maze", "[p + 1 for p in answer]"), "path"),
     ("position-as-pair", then("walk_maze", "[divmod(p, args[1]) for p in answer]"), "path"),
@@ -143,8 +144,11 @@ def test_every_diagnosis_has_an_example():
         diagnoses.WALK,
         diagnoses.ROUTE,
         diagnoses.SIZE,
-        loading.DIAGNOSES,
-        *movement.DIAGNOSES.values(),
+        diagnoses.WALK_FORMS.keys() - {"right-hand-rule"},
+        diagnoses.ROUTE_FORMS,
+        loading.CAUSES,
+        loading.FORMS,
+        *movement.CAUSES.values(),
     ]
     assert {label for table in tables for label in table} <= {mistake[0] for mistake in MISTAKES}
 

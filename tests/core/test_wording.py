@@ -13,6 +13,7 @@ FOLDERS = sorted(path.parent for path in (ROOT / "grader").rglob("messages/en.to
 
 def parameters(folder, lang):
     table = tomllib.loads((folder / f"{lang}.toml").read_text("utf-8"))
+    table.pop("extends", None)
     table |= {f"hint for {label}": hint for label, hint in table.pop("hints", {}).items()}
     return {
         label: {name for _, name, _, _ in Formatter().parse(text) if name} for label, text in table.items()

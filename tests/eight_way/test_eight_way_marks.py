@@ -9,7 +9,8 @@ from support import ROOT, SUBMISSIONS, check_of, edited, labels, lost, run_grade
 from grader.api.program import Limits
 from grader.core.storage import Cache
 from grader.grading.grader import Grader
-from grader.labs.eight_way import diagnoses, generated, outputs
+from grader.labs.eight_way import generated, outputs
+from grader.labs.search import diagnoses, routes
 from grader.settings.assignment import Assignment
 
 
@@ -48,11 +49,7 @@ def after(function, expression):
     return change(f"def {function}(", "def right(") + wrapper
 
 
-STEPS = dict(
-    zip(
-        diagnoses.COMPASS, ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)), strict=True
-    )
-)
+STEPS = routes.COMPASS
 # The cause that leads the report of the first lost check: the source, and all that it loses.
 MISTAKES = {
     "no-answer-for-one-cell": (
@@ -213,8 +210,10 @@ def test_a_mistake_is_named_and_costs_once(grade, grader, hasty, name):
 
 
 def test_every_diagnosis_has_an_example():
-    tables = (diagnoses.LIVE, diagnoses.DEAD, outputs.PICTURE, outputs.FILE, generated.DIAGNOSES)
-    assert {label for table in tables for label in table} <= set(MISTAKES)
+    tables = (diagnoses.LIVE, diagnoses.DEAD, outputs.PICTURE_CAUSES, outputs.FILE_CAUSES, generated.CAUSES)
+    tables += (outputs.PICTURE_FORMS, outputs.FILE_FORMS, diagnoses.other_forms(None))
+    described_only = {"start-is-the-goal", "steps-diagonally", "gives-up-at-a-choice", "positions-from-zero"}
+    assert {label for table in tables for label in table} <= set(MISTAKES) | described_only
 
 
 @pytest.mark.parametrize("name", STYLES)

@@ -15,8 +15,8 @@ from support import ROOT
 
 from grader.cli.main import main
 from grader.labs.eight_way.grids import as_lists, from_lists, is_live
-from grader.labs.eight_way.routes import first_flaw
 from grader.labs.eight_way.tools import EightWayTools
+from grader.labs.search.routes import Maze, first_flaw
 from grader.labs.wall_follower.tools import WallFollowerTools
 from grader.maze.dice import Dice
 
@@ -52,7 +52,9 @@ def test_the_reference_and_the_flood_agree_with_networkx(grid):
     assert len(shortest or ()) == fewest_cells(grid)
     assert is_live(grid) == bool(shortest) == bool(any_route)
     for route in filter(None, (shortest, any_route)):
-        assert networkx.is_simple_path(graph_of(grid, ANY_WAY), route) and not first_flaw(grid, route)
+        assert networkx.is_simple_path(graph_of(grid, ANY_WAY), route) and not first_flaw(
+            Maze.cornered(grid), route
+        )
 
 
 @pytest.mark.parametrize("seed", [0, 1])

@@ -1,9 +1,9 @@
 """Whether generated mazes are right: each alone, and all together."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from grader.api.program import Call, Case
+from grader.api.program import Call, Case, Verify
 from grader.api.trial import Attempt, Diagnosis, Trial, case_of, every_failure, shown
 from grader.core.model import Finding
 from grader.labs.eight_way.grids import from_lists, is_live
@@ -31,7 +31,7 @@ def as_grid(value: Any) -> Grid | None:
 
 def is_maze(call: Call, value: Any) -> bool:
     grid, asked = as_grid(value), case_of(call).grid
-    return grid is not None and _size(grid) == _size(asked) and is_live(grid)
+    return grid is not None and _size(grid) == _size(asked) and is_live(grid, case_of(call).key["moves"])
 
 
 def _size(grid: Grid) -> tuple[int, int]:
@@ -48,8 +48,9 @@ def difference(attempt: Attempt) -> Finding:
     return Finding("generated-dead-maze", params, picture=crop(grid))
 
 
-def sameness(grids: Sequence[Grid]) -> Finding | None:
+def sameness(trial: Trial) -> Finding | None:
     """What is wrong with right mazes taken together, among which are several of one size."""
+    grids = [grid for attempt in trial.attempts if (grid := as_grid(attempt.value))]
     function: dict[str, str | int] = {"function": "generate_maze"}
     walls, cells = sum(grid.cells.count(WALL) for grid in grids), sum(len(grid.cells) for grid in grids)
     if walls < _FEWEST_WALLS * cells:
@@ -74,7 +75,12 @@ def _shut(index: int) -> Diagnosis:
     return _every_grid(lambda grid, asked: _size(grid) == _size(asked) and grid.cells[index] == WALL)
 
 
-DIAGNOSES: Mapping[str, Diagnosis] = {
+def _is_transposed(call: Call, value: Any) -> bool:
+    return bool(as_grid(value)) and is_maze(call, [list(column) for column in zip(*value, strict=True)])
+
+
+FORMS: Mapping[str, Verify] = {"rows-and-columns-swapped": _is_transposed}
+CAUSES: Mapping[str, Diagnosis] = {
     "size-ignored": _has_one_size,
     "rows-and-columns-swapped": _every_grid(lambda g, asked: _size(g)[::-1] == _size(asked) != _size(g)),
     "square-grids-only": _every_grid(lambda g, asked: g.width == g.height and asked.width != asked.height),

@@ -1,33 +1,23 @@
 """Seeded mazes for this lab. Each has a route, until `cut` takes it away."""
 
-from grader.labs.eight_way.grids import from_lists
+from grader.labs.eight_way.grids import as_lists, from_lists
+from grader.labs.search.generators import carved, scattered_grid
 from grader.maze.dice import Dice
 from grader.maze.generators import ALGORITHMS as CARVERS
-from grader.maze.grid import OPEN, WALL, Grid
+from grader.maze.grid import WALL, Grid
 
 # A free-form tree need not reach the corners.
 ALGORITHMS = ("scatter", *(name for name in CARVERS if name != "free-form"))
-
-
-def scattered(rows: int, columns: int, percent: int, dice: Dice) -> list[list[int]]:
-    """Walls by chance alone, but for open ends. There may be no route."""
-    cells = (dice.rolls(rows * columns, 100) < percent).astype(int)
-    cells[0] = cells[-1] = 0
-    return list(cells.reshape(rows, columns).tolist())
 
 
 def live_maze(algorithm: str, rows: int, columns: int, dice: Dice) -> Grid:
     if algorithm == "scatter":
         from grader.reference.eight_way.maze import open_a_route
 
-        lists = scattered(rows, columns, 45, dice)
+        lists = as_lists(scattered_grid(rows, columns, 45, dice))
         open_a_route(lists, dice.roll)
         return from_lists(lists)
-    # The carved maze without its border. Where a side is even, the exit is one step from the last room.
-    width = columns + 2
-    carved = CARVERS[algorithm](width, rows + 2, dice).translate(bytes.maketrans(b"\0\1", b"#.")).decode()
-    cells = "".join(carved[row * width + 1 : (row + 1) * width - 1] for row in range(1, rows + 1))
-    return Grid(columns, rows, cells[:-1] + OPEN)
+    return carved(algorithm, rows, columns, dice)
 
 
 def cut(grid: Grid, dice: Dice) -> Grid:

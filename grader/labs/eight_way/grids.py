@@ -6,6 +6,7 @@ from grader.core.model import Cell
 from grader.maze.grid import OPEN, WALL, Grid
 
 ENTRANCE = (0, 0)
+LARGEST_SIDE = 49
 _AS_DIGITS = str.maketrans(WALL + OPEN, "10")
 _AS_NUMBERS = bytes.maketrans((WALL + OPEN).encode(), b"\1\0")
 
@@ -26,7 +27,7 @@ def digit_lines(grid: Grid) -> list[str]:
     return [" ".join(row.translate(_AS_DIGITS)) for row in grid.rows()]
 
 
-def is_live(grid: Grid) -> bool:
+def is_live(grid: Grid, moves: int = 8) -> bool:
     """Floods the maze as one number, a bit per cell. It finds no route, so a student's kit may hold it."""
     stride = grid.width + 1  # a wall after each row keeps the flood from running into the next
     open_cells = int(WALL.join(grid.rows()).translate(str.maketrans(WALL + OPEN, "01")), 2)
@@ -35,5 +36,6 @@ def is_live(grid: Grid) -> bool:
     while flooded != before:
         before = flooded
         flooded |= flooded << 1 | flooded >> 1
-        flooded = (flooded | flooded << stride | flooded >> stride) & open_cells
+        upright = flooded if moves == 8 else before
+        flooded = (flooded | upright << stride | upright >> stride) & open_cells
     return bool(flooded >> (stride * grid.height - 2))

@@ -1,73 +1,66 @@
-"""The lab as a plugin. What is slow to import waits until it is needed."""
+"""The lab, with eight moves or four, and up to any size."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
+from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
-from typing import ClassVar
+from typing import Annotated, Any, Literal
 
-from grader.api.lab import Judgement, Lab
-from grader.api.program import Case, Files, Program
-from grader.labs.eight_way.hooks import Hooks
+from msgspec import Meta, Struct
+
+from grader.api.lab import Lab
+from grader.api.program import Files
+from grader.core.lazy import lazy
+from grader.labs.eight_way import signatures
+from grader.labs.eight_way.checks import CHECKS
+from grader.labs.eight_way.grids import LARGEST_SIDE, digit_lines
+from grader.labs.search.bounds import Bounds
 from grader.maze.grid import Grid
 
+_CASES = "grader.labs.eight_way.cases"
 
-class EightWay(Lab):
-    name = "eight-way"
-    weights: ClassVar[Mapping[str, int]] = {
-        "generate": 15,
-        "find_path": 20,
-        "shortest_path": 25,
-        "dead_maze": 10,
-        "render": 10,
-        "save_path": 10,
-        "run_time": 10,
-    }
-    hooks = Hooks
-    folder = Path(__file__).parent
-    recursion_limit = 10_000  # a route through all of the largest maze, at up to four frames a cell
-    adapters: ClassVar[Mapping[str, str]] = {"cpp": "grader.labs.eight_way.cpp.program:open_program"}
-    tools = "grader.labs.eight_way.tools:EightWayTools"
 
-    def recognise(self, source: bytes) -> int:
-        """A console program has no fixed names, but it prints the lab's symbols."""
-        encodings = ("utf-8", "gbk")
-        signs = sum(any(sign.encode(name) in source for name in encodings) for sign in ("☆", "▲", "无解"))
-        return max(super().recognise(source), signs)
+class Options(Struct, frozen=True):
+    moves: Annotated[Literal[4, 8], Meta(description="4 or 8")] = 8
+    # Below 20, run time could not be told from the fixed cost of a call.
+    largest: Annotated[int, Meta(ge=20, le=150, description="a whole number from 20 to 150")] = LARGEST_SIDE
 
-    def fixed_cases(self) -> Iterable[Case]:
-        from grader.labs.eight_way import cases
 
-        return cases.fixed_cases()
+@cache
+def eight_way(moves: Literal[4, 8] = 8, largest: int = LARGEST_SIDE) -> Lab:
+    bounds = Bounds(moves, largest=(largest, largest), walls_on_ends=True)
+    return Lab(
+        "eight-way",
+        Path(__file__).parent,
+        signatures.SIGNATURES,
+        CHECKS,
+        seeded_cases=lazy(f"{_CASES}:seeded_cases", bounds=bounds),
+        fixed_cases=lazy(f"{_CASES}:fixed_cases", bounds=bounds),
+        by_language={"cpp": signatures.signatures_in("cpp", moves)},
+        reference=partial(_reference, moves),
+        read_maze=lazy("grader.maze.files:read_digits"),
+        case_for=lazy(f"{_CASES}:case_for", bounds=bounds),
+        write_maze=_maze_text,
+        signs=("☆", "▲", "无解"),  # a console program has no fixed names
+        recursion_limit=max(10_000, 4 * largest**2),  # a route through every cell, at four frames a cell
+        tools="grader.labs.eight_way.tools:EightWayTools",
+        facts={"moves": moves, "largest": largest},
+        variant=_variant,
+        adapters={"cpp": "grader.labs.eight_way.cpp.program:open_program"},
+    )
 
-    def seeded_cases(self, seed: int) -> Iterable[Case]:
-        from grader.labs.eight_way import cases
 
-        return cases.seeded_cases(seed)
+def _variant(tables: Mapping[str, Any]) -> Lab:
+    from grader.api.tables import read_options
 
-    def case_for(self, name: str, grid: Grid) -> Case:
-        from grader.labs.eight_way import cases
+    options = read_options(tables, Options)
+    return eight_way(options.moves, options.largest)
 
-        return cases.case_for(name, grid)
 
-    def judge(self, program: Program, cases: Sequence[Case]) -> Judgement:
-        from grader.labs.eight_way import judging
+def _reference(moves: int) -> Files:
+    source = (files("grader.reference") / "eight_way" / "maze.py").read_bytes()
+    return {"maze.py": source if moves == 8 else source + b"\nSTEPS = STEPS[::2]\n"}
 
-        return judging.judge(program, cases)
 
-    def replay(self, program: Program, case: Case, cases: Sequence[Case]) -> Judgement:
-        from grader.labs.eight_way import judging
-
-        return judging.replay(program, case)
-
-    def reference(self) -> Files:
-        return {"maze.py": (files("grader.reference") / "eight_way" / "maze.py").read_bytes()}
-
-    def read_maze(self, path: Path) -> Grid:
-        from grader.maze.files import read_digits
-
-        return read_digits(path)
-
-    def write_maze(self, grid: Grid) -> str:
-        from grader.labs.eight_way.grids import digit_lines
-
-        return "".join(f"{line}\n" for line in [f"{grid.height} {grid.width}", *digit_lines(grid)])
+def _maze_text(grid: Grid) -> str:
+    return "".join(f"{line}\n" for line in [f"{grid.height} {grid.width}", *digit_lines(grid)])

@@ -12,8 +12,7 @@ from secrets import randbits
 from grader.core.catalogue import LANGUAGES, Catalogue, locale_language
 from grader.core.errors import InputError
 from grader.core.storage import write_whole
-from grader.labs.eight_way.grids import from_lists
-from grader.labs.eight_way.hooks import LARGEST_SIDE
+from grader.labs.eight_way.grids import LARGEST_SIDE, from_lists
 from grader.labs.eight_way.tools import EightWayTools
 from grader.maze.dice import Dice
 from grader.maze.grid import Grid

@@ -5,12 +5,15 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import zip_longest
 from typing import Any
 
-from grader.api.program import Call, Case
-from grader.api.trial import Attempt, Diagnosis, case_of, every_failure, fails_only, shown
+from msgspec.structs import replace
+
+from grader.api.check import CallForm
+from grader.api.program import Call, Case, Verify
+from grader.api.trial import Attempt, Diagnosis, Trial, case_of, every_failure, fails_only, shown
 from grader.core.model import Finding
 from grader.core.text import clean
 from grader.labs.eight_way.grids import as_lists
-from grader.labs.eight_way.routes import cell_text
+from grader.labs.search.routes import cell_text
 from grader.maze.grid import WALL, Grid
 
 Route = Sequence[Sequence[int]]
@@ -30,9 +33,14 @@ def render_calls(case: Case) -> list[Call]:
     ]
 
 
-def save_call(case: Case, over_old_file: bool = False) -> Call:
-    files = {_FILE: f"{_OLD_LINE}\n"} if over_old_file else {}
-    return Call("save_path", (case.key["route"], _FILE), case, files, collect=_FILE, tuples=(0,))
+def save_calls(case: Case) -> list[Call]:
+    """For the smallest maze, also over a file that exists."""
+    call = Call("save_path", (case.key["route"], _FILE), case, collect=_FILE, tuples=(0,))
+    return [call, replace(call, files={_FILE: f"{_OLD_LINE}\n"})] if case.size == 1 else [call]
+
+
+# A route's cells come as tuples, or as lists to code that is written for those.
+CELLS_AS_LISTS = CallForm(lambda call: replace(call, tuples=()))
 
 
 def picture_rows(value: Any) -> list[str] | None:
@@ -89,45 +97,51 @@ def picture_difference(attempt: Attempt) -> Finding:
     return Finding(label, dict(params))
 
 
-def _drawn(mend: Callable[[list[str]], list[str]], drawn: Callable[[Route], Route] = list) -> Diagnosis:
-    """The picture would be right if it were mended so, or if the route had been that one."""
+def _drawn(convert: Callable[[list[str]], list[str]], drawn: Callable[[Route], Route] = list) -> Verify:
+    """The picture would be right if it were converted so, or if the route had been that one."""
 
-    def explains(attempt: Attempt) -> bool:
-        rows, route = picture_rows(attempt.value), attempt.call.args[1]
-        return rows is not None and shows(mend(rows), attempt.case.grid, route and drawn(route))
+    def verify(call: Call, value: Any) -> bool:
+        rows, route = picture_rows(value), call.args[1]
+        return rows is not None and shows(convert(rows), case_of(call).grid, route and drawn(route))
 
-    return every_failure(explains)
+    return verify
 
 
-def _uses_other_symbols(attempt: Attempt) -> bool:
-    grid, rows = attempt.case.grid, picture_rows(attempt.value) or []
+def _leaves_out_ends(call: Call, value: Any) -> bool:
+    parts: list[Callable[[Route], Route]] = [lambda r: r[1:], lambda r: r[:-1], lambda r: r[1:-1]]
+    return any(_drawn(list, part)(call, value) for part in parts)
+
+
+def _uses_other_symbols(call: Call, value: Any) -> bool:
+    grid, rows = case_of(call).grid, picture_rows(value) or []
     if not _has_shape(rows, grid):
         return False
-    route = {row * grid.width + column for row, column in attempt.call.args[1] or ()}
+    route = {row * grid.width + column for row, column in call.args[1] or ()}
     pairs = {(symbol, at in route, grid.cells[at] == WALL) for at, symbol in enumerate("".join(rows))}
     symbols = {pair[0] for pair in pairs}
     return len(pairs) == len(symbols) == len({pair[1:] for pair in pairs}) and not symbols <= set(_MEANINGS)
 
 
-def _is_one_line(attempt: Attempt) -> bool:
-    grid, rows = attempt.case.grid, picture_rows(attempt.value) or []
+def _is_one_line(call: Call, value: Any) -> bool:
+    grid, rows = case_of(call).grid, picture_rows(value) or []
     cut = Grid(grid.width, grid.height, rows[0]).rows() if len(rows) == 1 else None
-    return shows(cut, grid, attempt.call.args[1])
+    return shows(cut, grid, call.args[1])
 
 
-PICTURE: Mapping[str, Diagnosis] = {
+def _fails_only_without_a_route(trial: Trial) -> bool:
+    return not trial.cut_short and all(each.passed == bool(each.call.args[1]) for each in trial.attempts)
+
+
+PICTURE_FORMS: Mapping[str, Verify] = {
     "walls-and-open-swapped": _drawn(lambda rows: [row.translate(str.maketrans("■□", "□■")) for row in rows]),
     "picture-transposed": _drawn(lambda rows: ["".join(column) for column in zip(*rows, strict=False)]),
-    "route-not-drawn": _drawn(list, lambda route: []),
-    "ends-not-drawn": lambda trial: any(
-        _drawn(list, part)(trial) for part in (lambda r: r[1:], lambda r: r[:-1], lambda r: r[1:-1])
-    ),
-    "picture-on-one-line": every_failure(_is_one_line),
-    "other-symbols": every_failure(_uses_other_symbols),
-    "fails-without-a-route": lambda trial: (
-        not trial.cut_short
-        and all(attempt.passed == bool(attempt.call.args[1]) for attempt in trial.attempts)
-    ),
+    "ends-not-drawn": _leaves_out_ends,
+    "picture-on-one-line": _is_one_line,
+    "other-symbols": _uses_other_symbols,
+}
+PICTURE_CAUSES: Mapping[str, Diagnosis] = {
+    "route-not-drawn": every_failure(lambda each: _drawn(list, lambda route: [])(each.call, each.value)),
+    "fails-without-a-route": _fails_only_without_a_route,
     "square-grids-only": fails_only(lambda case: case.grid.width != case.grid.height),
 }
 
@@ -157,20 +171,24 @@ def file_difference(attempt: Attempt) -> Finding:
     return Finding(label, {"line": number, "given": clean(given, 60), "expected": expected})
 
 
-def _saves(instead: Callable[[list[list[int]]], list[list[int]]]) -> Diagnosis:
-    return every_failure(lambda attempt: saved_route(attempt.value) == instead(attempt.call.args[0]))
+def _saves(instead: Callable[[list[list[int]]], list[list[int]]]) -> Verify:
+    return lambda call, value: saved_route(value) == instead(call.args[0])
 
 
-def _has_right_numbers(attempt: Attempt) -> bool:
-    numbers = re.findall(rb"\d+", attempt.value) if isinstance(attempt.value, bytes) else []
-    return numbers == [b"%d" % (number + 1) for cell in attempt.call.args[0] for number in cell]
+def _has_right_numbers(call: Call, value: Any) -> bool:
+    numbers = re.findall(rb"\d+", value) if isinstance(value, bytes) else []
+    return numbers == [b"%d" % (number + 1) for cell in call.args[0] for number in cell]
 
 
-FILE: Mapping[str, Diagnosis] = {
+FILE_FORMS: Mapping[str, Verify] = {
     "saved-from-zero": _saves(lambda route: [[row - 1, column - 1] for row, column in route]),
     "saved-backwards": _saves(lambda route: route[::-1]),
     "column-before-row": _saves(lambda route: [cell[::-1] for cell in route]),
     "file-appended-to": _saves(lambda route: [*(saved_route(_OLD_LINE.encode()) or []), *route]),
-    "file-overwritten-per-cell": _saves(lambda route: route[-1:]),
-    "file-layout-differs": every_failure(_has_right_numbers),
+    "file-layout-differs": _has_right_numbers,
+}
+FILE_CAUSES: Mapping[str, Diagnosis] = {
+    "file-overwritten-per-cell": every_failure(
+        lambda each: saved_route(each.value) == each.call.args[0][-1:]
+    ),
 }

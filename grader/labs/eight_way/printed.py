@@ -5,42 +5,33 @@ answer is judged against that route, so that a wrong search does not cost these 
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 
-from grader.api.program import Call, Outcome, Program
+from grader.api.program import Call, Outcome
 from grader.api.trial import Attempt, Trial, case_of
 from grader.core.model import Finding, Verdict
 from grader.labs.eight_way import outputs
-from grader.labs.eight_way.routes import cell_text
+from grader.labs.search.routes import cell_text
 
 _NUMBERS = re.compile(rb"(\d{1,9})(?:[ \t,]|\xef\xbc\x8c|\xa3\xac)+(\d{1,9})")  # or a wide comma between
 
 
-def try_pictures(program: Program, calls: Sequence[Call]) -> Trial:
-    return _try(program, calls, _picture)
+def _reread(judge: Callable[[Call, Outcome], Attempt], attempt: Attempt) -> Attempt | None:
+    """A crash or a missing route is the search's, and has cost its check. What was not understood stays."""
+    if fault := attempt.outcome.fault:
+        return None if fault.verdict.graded else attempt
+    if _has_route(attempt.call) and not attempt.value["route"]:
+        return None
+    return judge(attempt.call, attempt.outcome)
 
 
-def try_files(program: Program, calls: Sequence[Call]) -> Trial:
-    return _try(program, [call for call in calls if not call.files], _file)
-
-
-def _try(program: Program, calls: Sequence[Call], judge: Callable[[Call, Outcome], Attempt]) -> Trial:
-    if not calls or (absent := program.lacks(calls[0].function)):
-        return Trial(calls, [], absent if calls else None)
-    attempts, faults, routes_shown = [], [], 0
-    for call, outcome in zip(calls, program.run(calls), strict=False):
-        if outcome.fault:
-            faults.append(Attempt(call, outcome, passed=False))
-        elif not _has_route(call) or outcome.value["route"]:
-            attempts.append(judge(call, outcome))
-            routes_shown += _has_route(call)
-    if not routes_shown:
-        return Trial(calls, faults, Finding("needs-a-live-solver", verdict=Verdict.MISSING))
-    # A crash on some mazes is the search's too, and has cost its check. What was not understood stays.
-    unknown = [a for a in faults if a.outcome.fault and not a.outcome.fault.verdict.graded]
-    return Trial(calls, attempts + unknown, program.carries_over(calls[0].function))
+def _needs_a_route(trial: Trial) -> Finding | None:
+    shows_one = any(_has_route(attempt.call) for attempt in trial.attempts)
+    return None if shows_one else Finding("needs-a-live-solver", verdict=Verdict.MISSING)
 
 
 def _picture(call: Call, outcome: Outcome) -> Attempt:
@@ -74,3 +65,16 @@ def _file(call: Call, outcome: Outcome) -> Attempt:
 
 def _has_route(call: Call) -> bool:
     return all(argument is not None for argument in call.args)
+
+
+def _fields(judge: Callable[[Call, Outcome], Attempt]) -> dict[str, Any]:
+    return {
+        "verify": lambda call, value: value is not None,  # each answer is judged when it is reread
+        "reread": partial(_reread, judge),
+        "together": _needs_a_route,
+        "call_forms": (),
+    }
+
+
+PICTURES = _fields(_picture)
+FILES = _fields(_file) | {"calls": lambda case: outputs.save_calls(case)[:1]}

@@ -1,9 +1,10 @@
-"""The calls that ask for a walk or a route."""
+"""The calls that ask for a walk or a route, and the other forms in which calls may be made."""
 
-from functools import lru_cache
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from grader.api.check import CallForm
 from grader.api.program import Call, Case
 from grader.api.trial import case_of
 from grader.labs.wall_follower.loading import load_call
@@ -12,23 +13,21 @@ from grader.labs.wall_follower.paths import steps_of
 WALK, ROUTE = "walk_maze", "remove_backtracking"
 
 
-@lru_cache(maxsize=1024)
-def walk_call(case: Case, as_list: bool) -> Call:
+def walk_calls(case: Case) -> Iterator[Call]:
     grid = case.grid
-    args = list(grid.cells) if as_list else grid.cells, grid.width, grid.height
-    return Call(WALK, args, case, likely=(case.key["walk"], steps_of(case)))
+    yield Call(WALK, (grid.cells, grid.width, grid.height), case, likely=(case.key["walk"], steps_of(case)))
 
 
-@lru_cache(maxsize=1024)
-def route_call(case: Case) -> Call:
-    return Call(ROUTE, (case.key["walk"],), case, likely=(case.key["route"],))
+def route_calls(case: Case) -> Iterator[Call]:
+    yield Call(ROUTE, (case.key["walk"],), case, likely=(case.key["route"],))
 
 
-@lru_cache(maxsize=1024)
-def loaded_first(call: Call) -> Call:
-    """For code that keeps the maze or its size in globals, as the C++ starter does."""
-    return replace(call, before=(load_call(case_of(call)),))
-
-
-def walked_first(call: Call) -> Call:
-    return replace(call, before=(walk_call(case_of(call), False),))
+CELLS_AS_LIST = CallForm(lambda call: replace(call, args=(list(call.args[0]), *call.args[1:])))
+# For code that keeps the maze or its size in globals, as the C++ starter does.
+LOADED_FIRST = CallForm(
+    lambda call: replace(call, before=(load_call(case_of(call)),)),
+    suits=lambda trial: not trial.ended_at_once,
+)
+WALKED_FIRST = CallForm(
+    lambda call: replace(call, before=tuple(walk_calls(case_of(call)))), suits=lambda trial: trial.crashed
+)

@@ -9,8 +9,8 @@ from typing import Any, overload
 
 from grader.api.program import Case
 from grader.core.errors import InputError
-from grader.labs.wall_follower import shapes
-from grader.labs.wall_follower.paths import is_ordinary, without_repeats
+from grader.labs.wall_follower import ladders, shapes
+from grader.labs.wall_follower.paths import without_repeats
 from grader.maze.dice import Dice
 from grader.maze.files import read_walled
 from grader.maze.generators import tree_maze
@@ -23,10 +23,7 @@ _FREE_FORM_SIZES = [(5 + index % 4 * 2 + index // 6, 5 + index % 3 * 2 + index /
 _WIDE_AND_TALL_SIZES = ((31, 7), (7, 31), (57, 5), (4, 45), (40, 3), (3, 40))
 # The course's own maze2 has a "!", the one common character that sorts before "#".
 _LETTERS = (((7, 5), ascii_letters), ((9, 9), "!"), ((15, 13), ascii_letters))
-# Each walk is about four times the last. The third has too many cells for the starter but under 400 steps.
-_RUNG_SIZES = ((6, 4), (9, 8), (18, 17), (36, 35), (72, 71), (144, 143))
 _MEMORY_SIZES = ((9, 7), (13, 11), (11, 15), (17, 13), (15, 17))
-_RESERVE_SIZE = (288, 287)
 
 
 class _Watched(Sequence[str]):
@@ -46,7 +43,7 @@ class _Watched(Sequence[str]):
     def __getitem__(self, index: Any) -> str:
         self._looks_left -= 1
         if self._looks_left < 0:
-            raise InputError("the right-hand walk goes round for ever and never reaches the last row")
+            raise InputError("the walk goes round for ever and never reaches the last row")
         return self._cells[index]
 
 
@@ -62,9 +59,9 @@ def solve(grid: Grid) -> list[int]:
     return [position - position // width for position in walk]
 
 
-def case_for(name: str, grid: Grid) -> Case:
+def case_for(name: str, grid: Grid, hand: str = "right") -> Case:
     """An instructor's maze. It must be one on which every right answer gives the same walk."""
-    walk = solve(grid)
+    walk = _walk(grid, hand)
     for position in walk[:-1]:
         row, column = divmod(position, grid.width)
         if column in (0, grid.width - 1) or (row == 0 and position != walk[0]):
@@ -73,29 +70,48 @@ def case_for(name: str, grid: Grid) -> Case:
         raise InputError("the walk comes back to the entrance and would leave through it")
     if grid.width - grid.rows()[-1].count(WALL) > 1:
         raise InputError("the last row has several open cells, so the exit is ambiguous")
-    return _case(name, name, grid)
+    return _case(name, name, grid, hand)
 
 
-def _case(name: str, group: str, grid: Grid, probed: bool = False) -> Case:
-    walk = reference.walk_maze(grid.cells, grid.width, grid.height)
-    key: dict[str, Any] = {"walk": walk, "route": reference.remove_backtracking(walk)}
-    case = Case(name, group, grid, len(walk), key)
-    if is_ordinary(case):
-        key["left_hand"] = _left_hand_walk(grid)
+def _case(name: str, group: str, grid: Grid, hand: str, probed: bool = False) -> Case:
+    walk = _walk(grid, hand)
+    key: dict[str, Any] = {"hand": hand, "walk": walk, "route": reference.remove_backtracking(walk)}
+    key["other_hand"] = _moves(grid, "left" if hand == "right" else "right")
     if probed:
-        key["turn_right"] = [reference.turn_right(heading) for heading in range(4)]
-        key["turn_left"] = [reference.turn_left(heading) for heading in range(4)]
         key["ahead"] = _probes(grid, walk)
-    return case
+    return Case(name, group, grid, len(walk), key)
 
 
-def _left_hand_walk(grid: Grid) -> list[int]:
-    """The right-hand walk in a mirror, kept only to recognise that mistake."""
+def _walk(grid: Grid, hand: str) -> list[int]:
+    """The left-hand walk is the right-hand walk in a mirror."""
+    if hand == "right":
+        return solve(grid)
+    top = grid.cells[: grid.width]
+    entrance = len(top) - len(top.lstrip(WALL))
+    one_door = Grid(
+        grid.width, grid.height, top[: entrance + 1].ljust(grid.width, WALL) + grid.cells[grid.width :]
+    )
+    return [at + grid.width - 1 - 2 * (at % grid.width) for at in solve(_mirrored(one_door))]
+
+
+def _mirrored(grid: Grid) -> Grid:
+    return Grid.from_rows([row[::-1] for row in grid.rows()])
+
+
+def _facing(grid: Grid, hand: str) -> Grid:
+    """A maze that was constructed for the right hand, as it suits this one."""
+    return grid if hand == "right" else _mirrored(grid)
+
+
+def _moves(grid: Grid, hand: str) -> str:
+    """Kept only to recognise a walker that uses the wrong hand."""
+    letters = dict(zip((grid.width, -1, -grid.width, 1), "DLUR", strict=True))
     try:
-        mirrored = solve(Grid.from_rows([row[::-1] for row in grid.rows()]))
+        return "".join(
+            letters[after - before] for before, after in pairwise(without_repeats(_walk(grid, hand)))
+        )
     except InputError:
-        return []
-    return [position + grid.width - 1 - 2 * (position % grid.width) for position in without_repeats(mirrored)]
+        return ""
 
 
 def _probes(grid: Grid, walk: list[int]) -> list[list[int]]:
@@ -110,35 +126,39 @@ def _probes(grid: Grid, walk: list[int]) -> list[list[int]]:
     ]
 
 
-def fixed_cases() -> Iterator[Case]:
+def fixed_cases(hand: str = "right") -> Iterator[Case]:
     tiny = list(shapes.tiny_mazes())
-    for number, grid in enumerate(tiny, 1):
-        yield _case(f"tiny-{number}", "tiny", grid, probed=number == len(tiny))
+    for number, grid in enumerate(tiny[:-1], 1):
+        yield _case(f"tiny-{number}", "tiny", grid, hand)
+    last = _case(f"tiny-{len(tiny)}", "tiny", tiny[-1], hand, probed=True)
+    last.key["turn_right"] = [reference.turn_right(heading) for heading in range(4)]
+    last.key["turn_left"] = [reference.turn_left(heading) for heading in range(4)]
+    yield last
     for name in ("maze1", "maze2", "maze3"):
         grid = read_walled(Path(str(files("grader.mazes") / f"{name}.txt")))
-        yield _case(name, name, grid, probed=name == "maze1")
-    yield _case("long-walk", "long-walk", shapes.comb(29, 28))
-    for number, size in enumerate(_RUNG_SIZES, 1):
-        yield _case(f"ladder-{number}", "ladder", shapes.rung(*size))
-    yield _case("reserve", "reserve", shapes.rung(*_RESERVE_SIZE))
+        yield _case(name, name, grid, hand, probed=name == "maze1")
+    yield _case("long-walk", "long-walk", _facing(shapes.comb(29, 28), hand), hand)
     for number, size in enumerate(_MEMORY_SIZES, 1):
-        yield _case(f"memory-{number}", "memory", _ordinary("kruskal", size, Dice(number, "memory")))
-    grid, symbols = _ordinary("prim", (7, 5), Dice(0, "symbols")), cycle("a0Z1!*7_-+")
+        grid = _ordinary("kruskal", size, Dice(number, "memory"), hand)
+        yield _case(f"memory-{number}", "memory", grid, hand)
+    grid, symbols = _ordinary("prim", (7, 5), Dice(0, "symbols"), hand), cycle("a0Z1!*7_-+")
     cells = "".join(cell if cell == WALL else next(symbols) for cell in grid.cells)
-    yield _case("symbols", "loading", Grid(grid.width, grid.height, cells))
+    yield _case("symbols", "loading", Grid(grid.width, grid.height, cells), hand)
 
 
-def seeded_cases(seed: int) -> Iterator[Case]:
+def seeded_cases(seed: int, hand: str = "right") -> Iterator[Case]:
     dice = Dice(seed, "wall-follower")
     lattice = [(algorithm, size) for size in _LATTICE_SIZES for algorithm in _LATTICE_ALGORITHMS]
     groups = {
-        "lattice": [_ordinary(algorithm, size, dice) for algorithm, size in lattice],
-        "free-form": [_ordinary("free-form", size, dice) for size in _FREE_FORM_SIZES],
+        "lattice": [_ordinary(algorithm, size, dice, hand) for algorithm, size in lattice],
+        "free-form": [_ordinary("free-form", size, dice, hand) for size in _FREE_FORM_SIZES],
         "wide-and-tall": [
-            _ordinary(algorithm, size, dice)
+            _ordinary(algorithm, size, dice, hand)
             for algorithm, size in zip(cycle(("kruskal", "free-form")), _WIDE_AND_TALL_SIZES)
         ],
-        "letters": [_lettered(_ordinary("prim", size, dice), alphabet, dice) for size, alphabet in _LETTERS],
+        "letters": [
+            _lettered(_ordinary("prim", size, dice, hand), alphabet, dice) for size, alphabet in _LETTERS
+        ],
         "large": [
             tree_maze("kruskal", 1201, 5, dice, doors_within=60),
             tree_maze("backtracker", 5, 421, dice),
@@ -147,12 +167,16 @@ def seeded_cases(seed: int) -> Iterator[Case]:
     }
     for group, grids in groups.items():
         for number, grid in enumerate(grids, 1):
-            yield _case(f"{group}-{number}", group, grid, probed=group == "wide-and-tall" and number <= 2)
+            yield _case(
+                f"{group}-{number}", group, grid, hand, probed=group == "wide-and-tall" and number <= 2
+            )
+    for name, group, grid in ladders.rungs(Dice(seed, "ladders")):
+        yield _case(name, group, _facing(grid, hand), hand)
 
 
-def _ordinary(algorithm: str, size: tuple[int, int], dice: Dice) -> Grid:
+def _ordinary(algorithm: str, size: tuple[int, int], dice: Dice, hand: str) -> Grid:
     grids = (tree_maze(algorithm, *size, dice) for _ in count())
-    return next(grid for grid in grids if len(reference.walk_maze(grid.cells, *size)) < len(grid.cells))
+    return next(grid for grid in grids if len(_walk(grid, hand)) < len(grid.cells))
 
 
 def _lettered(grid: Grid, alphabet: str, dice: Dice) -> Grid:

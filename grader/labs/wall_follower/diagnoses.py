@@ -4,33 +4,37 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from grader.api.program import Case
-from grader.api.trial import Attempt, Diagnosis, Trial, every_failure, fails_only
-from grader.labs.wall_follower.paths import steps_of, without_repeats
+from grader.api.program import Call, Case, Verify
+from grader.api.trial import Attempt, Diagnosis, Trial, case_of, every_failure, fails_only
+from grader.labs.wall_follower.paths import other_hand_walk, steps_of, without_repeats
 
 
 def _route(case: Case) -> list[int]:
     return list(case.key["route"])
 
 
-def _gives(wrong: Callable[[Case], Any], ignoring_repeats: bool = True) -> Diagnosis:
-    def explains(attempt: Attempt) -> bool:
-        value = attempt.value
+def _is(other: Callable[[Case], Any], ignoring_repeats: bool = True) -> Verify:
+    def verify(call: Call, value: Any) -> bool:
         if ignoring_repeats and isinstance(value, list):
             value = without_repeats(value)
-        return bool(value == wrong(attempt.case))
+        return bool(value == other(case_of(call)))
 
-    return every_failure(explains)
+    return verify
 
 
-def _slips(right: Callable[[Case], list[int]]) -> dict[str, Diagnosis]:
-    """Slips that spoil a walk and a route alike."""
+def _gives(wrong: Callable[[Case], Any], ignoring_repeats: bool = True) -> Diagnosis:
+    return every_failure(lambda attempt: _is(wrong, ignoring_repeats)(attempt.call, attempt.value))
+
+
+def _other_forms(right: Callable[[Case], list[int]]) -> dict[str, Verify]:
+    """Of a walk and a route alike."""
     return {
-        "exit-left-out": _gives(lambda case: right(case)[:-1]),
-        "entrance-left-out": _gives(lambda case: right(case)[1:]),
-        "path-reversed": _gives(lambda case: right(case)[::-1]),
-        "positions-from-one": _gives(lambda case: [position + 1 for position in right(case)]),
-        "position-as-pair": _gives(lambda case: [list(divmod(at, case.grid.width)) for at in right(case)]),
+        "exit-left-out": _is(lambda case: right(case)[:-1]),
+        "entrance-left-out": _is(lambda case: right(case)[1:]),
+        "ends-left-out": _is(lambda case: right(case)[1:-1]),
+        "path-reversed": _is(lambda case: right(case)[::-1]),
+        "positions-from-one": _is(lambda case: [position + 1 for position in right(case)]),
+        "position-as-pair": _is(lambda case: [list(divmod(at, case.grid.width)) for at in right(case)]),
     }
 
 
@@ -72,7 +76,9 @@ def _has_fixed_length(trial: Trial) -> bool:
     """Everything up to some length of walk or route is right, and nothing beyond it."""
     passed = [attempt.case for attempt in trial.attempts if attempt.passed]
     lengths: list[Callable[[Case], int]] = [lambda case: case.size, lambda case: len(case.key["route"])]
-    return any(min(length(a.case) for a in trial.failed) > max(map(length, passed)) for length in lengths)
+    return any(
+        min(length(a.case) for a in trial.failed) > max(map(length, passed), default=0) for length in lengths
+    )
 
 
 def _has_fixed_cells(trial: Trial) -> bool:
@@ -84,9 +90,15 @@ def _recurses(trial: Trial) -> bool:
     return all(a.outcome.fault and a.outcome.fault.label == "endless-recursion" for a in trial.failed)
 
 
+WALK_FORMS: Mapping[str, Verify] = {
+    **_other_forms(steps_of),
+    "left-hand-rule": lambda call, value: (
+        case_of(call).key["hand"] == "right" and _is(other_hand_walk)(call, value)
+    ),
+    "right-hand-rule": _is(other_hand_walk),
+}
+ROUTE_FORMS: Mapping[str, Verify] = {**_other_forms(_route), "repeats-kept": _is(_route)}
 WALK: Mapping[str, Diagnosis] = {
-    **_slips(steps_of),
-    "left-hand-rule": _gives(lambda case: case.key.get("left_hand")),
     "route-instead-of-walk": _gives(_route),
     "first-visits-kept": _gives(_first_visits),
     "only-dots-are-open": fails_only(lambda case: case.group == "letters"),
@@ -94,10 +106,8 @@ WALK: Mapping[str, Diagnosis] = {
     "width-fixed-at-17": fails_only(lambda case: case.grid.width != 17, at_least=0.9),
 }
 ROUTE: Mapping[str, Diagnosis] = {
-    **_slips(_route),
     "backtracking-not-removed": _gives(lambda case: case.key["walk"], ignoring_repeats=False),
     "only-neighbouring-repeats-removed": _gives(steps_of),
-    "repeats-kept": _gives(_route),
     "first-visits-kept": _gives(_first_visits),
     "skipped-instead-of-popped": _gives(_skips_without_popping),
     "revisited-cells-dropped": _drops_revisited,

@@ -1,64 +1,58 @@
-"""The lab as a plugin. What is slow to import waits until it is needed."""
+"""The lab, for either hand."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Mapping
+from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
-from typing import ClassVar
+from typing import Annotated, Any, Literal
 
-from grader.api.lab import Judgement, Lab
-from grader.api.program import Case, Files, Program
-from grader.labs.wall_follower import judging, loading
-from grader.labs.wall_follower.hooks import Hooks
-from grader.maze.grid import Grid
+from msgspec import Meta, Struct
+
+from grader.api.lab import Given, Lab
+from grader.api.program import Files
+from grader.core.lazy import lazy
+from grader.labs.wall_follower import loading, signatures
+from grader.labs.wall_follower.checks import CHECKS
+
+_CASES = "grader.labs.wall_follower.cases"
 
 
-class WallFollower(Lab):
-    name = "wall-follower"
-    weights: ClassVar[Mapping[str, int]] = {
-        "turn_right": 5,
-        "turn_left": 5,
-        "wheres_ahead": 5,
-        "move_forward": 5,
-        "load_maze": 5,
-        "path": 20,
-        "duplicates": 25,
-        "any_size": 10,
-        "memory": 10,
-        "run_time": 10,
-    }
-    hooks = Hooks
-    tools = "grader.labs.wall_follower.tools:WallFollowerTools"
-    folder = Path(__file__).parent
-    adapters: ClassVar[Mapping[str, str]] = {"cpp": "grader.labs.wall_follower.cpp.program:open_program"}
+class Options(Struct, frozen=True):
+    hand: Annotated[Literal["right", "left"], Meta(description='"right" or "left"')] = "right"
 
-    def fixed_cases(self) -> Iterable[Case]:
-        from grader.labs.wall_follower import cases
 
-        return cases.fixed_cases()
+@cache
+def wall_follower(hand: Literal["right", "left"] = "right") -> Lab:
+    return Lab(
+        "wall-follower",
+        Path(__file__).parent,
+        signatures.SIGNATURES,
+        CHECKS,
+        seeded_cases=lazy(f"{_CASES}:seeded_cases", hand=hand),
+        fixed_cases=lazy(f"{_CASES}:fixed_cases", hand=hand),
+        by_language={"cpp": signatures.signatures_in("cpp", hand)},
+        given={"cpp": Given(alone=("load_maze",), with_stand_ins=("path",))},
+        reference=partial(_reference, hand),
+        read_maze=lazy("grader.maze.files:read_walled"),
+        case_for=lazy(f"{_CASES}:case_for", hand=hand),
+        write_maze=loading.maze_text,
+        tools="grader.labs.wall_follower.tools:WallFollowerTools",
+        facts={"hand": hand},
+        variant=_variant,
+        adapters={"cpp": "grader.labs.wall_follower.cpp.program:open_program"},
+    )
 
-    def seeded_cases(self, seed: int) -> Iterable[Case]:
-        from grader.labs.wall_follower import cases
 
-        return cases.seeded_cases(seed)
+def _variant(tables: Mapping[str, Any]) -> Lab:
+    from grader.api.tables import read_options
 
-    def case_for(self, name: str, grid: Grid) -> Case:
-        from grader.labs.wall_follower import cases
+    return wall_follower(read_options(tables, Options).hand)
 
-        return cases.case_for(name, grid)
 
-    def judge(self, program: Program, cases: Sequence[Case]) -> Judgement:
-        return judging.judge(program, cases)
-
-    def replay(self, program: Program, case: Case, cases: Sequence[Case]) -> Judgement:
-        return judging.replay(program, case, cases)
-
-    def reference(self) -> Files:
-        return {"maze.py": (files("grader.reference") / "wall_follower" / "maze.py").read_bytes()}
-
-    def read_maze(self, path: Path) -> Grid:
-        from grader.maze.files import read_walled
-
-        return read_walled(path)
-
-    def write_maze(self, grid: Grid) -> str:
-        return loading.maze_text(grid)
+def _reference(hand: str) -> Files:
+    source = (files("grader.reference") / "wall_follower" / "maze.py").read_bytes()
+    if hand == "left":
+        turns = {b"turn_right(": b"turn_left(", b"turn_left(": b"turn_right("}
+        source = re.sub(rb"(?<!def )turn_(?:right|left)\(", lambda call: turns[call[0]], source)
+    return {"maze.py": source}

@@ -1,12 +1,13 @@
 """The load_maze check."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from grader.api.program import Call, Case
+from grader.api.program import Call, Case, Verify
 from grader.api.trial import Attempt, Diagnosis, Trial, case_of, every_failure, shown
 from grader.core.model import Finding
+from grader.labs.wall_follower.paths import is_ordinary
 from grader.maze.grid import WALL, Grid
 
 # Between cells, and between rows. White space means nothing, so a right loader reads them all.
@@ -28,6 +29,11 @@ def maze_text(grid: Grid, layout: str = "spaced.txt") -> str:
 def load_call(case: Case, layout: str = "spaced.txt") -> Call:
     name = f"{case.grid.width}x{case.grid.height}-{layout}"
     return Call("load_maze", (name,), case, files={name: maze_text(case.grid, layout)})
+
+
+def load_calls(case: Case) -> list[Call]:
+    """A large maze tests the size alone, so one layout will do."""
+    return [load_call(case, layout) for layout in (LAYOUTS if is_ordinary(case) else ["spaced.txt"])]
 
 
 def is_loaded(call: Call, value: Any) -> bool:
@@ -65,15 +71,16 @@ def difference(attempt: Attempt) -> Finding:
     )
 
 
-def _triples(explains: Any) -> Diagnosis:
-    return every_failure(
-        lambda attempt: _is_triple(attempt.value) and explains(*attempt.value, attempt.case.grid)
-    )
+def _converted(convert: Callable[[Any, Any, Any], list[Any]]) -> Verify:
+    return lambda call, value: _is_triple(value) and is_loaded(call, convert(*value))
 
 
-def _is_rows(cells: Any, grid: Grid) -> bool:
-    rows = [(_joined(row) or "").replace(" ", "") for row in cells] if isinstance(cells, list) else []
-    return rows == grid.rows()
+def _number(text: Any) -> int | None:
+    return int(text) if isinstance(text, str) and text.isdecimal() and len(text) < 10 else None
+
+
+def _flat(rows: Any) -> str:
+    return "".join(_joined(row) or "?" for row in rows).replace(" ", "") if isinstance(rows, list) else ""
 
 
 def _keeps_blanks(cells: Any, grid: Grid) -> bool:
@@ -82,21 +89,23 @@ def _keeps_blanks(cells: Any, grid: Grid) -> bool:
 
 
 def _needs_one_layout(trial: Trial) -> bool:
-    def layouts(attempts: Any) -> set[str]:
+    def layouts(attempts: Iterable[Attempt]) -> set[str]:
         return {attempt.call.args[0].partition("-")[2] for attempt in attempts}
 
     passing = layouts(attempt for attempt in trial.attempts if attempt.passed)
     return bool(passing) and not passing & layouts(trial.failed) and not trial.cut_short
 
 
-DIAGNOSES: Mapping[str, Diagnosis] = {
-    "width-and-height-swapped": _triples(
-        lambda _, width, height, grid: (height, width) == (grid.width, grid.height) and width != height
+FORMS: Mapping[str, Verify] = {
+    "width-and-height-swapped": _converted(lambda cells, width, height: [cells, height, width]),
+    "sizes-left-as-text": _converted(lambda cells, width, height: [cells, _number(width), _number(height)]),
+    "cells-not-flat": lambda call, value: (
+        _is_triple(value)
+        and is_loaded(call, [_flat(value[0]), *value[1:]])
+        and len(value[0]) == case_of(call).grid.height
     ),
-    "sizes-left-as-text": _triples(
-        lambda _, width, height, grid: (width, height) == (str(grid.width), str(grid.height))
-    ),
+}
+CAUSES: Mapping[str, Diagnosis] = {
     "depends-on-layout": _needs_one_layout,
-    "cells-not-flat": _triples(lambda cells, _w, _h, grid: _is_rows(cells, grid)),
-    "blanks-kept": _triples(lambda cells, _w, _h, grid: _keeps_blanks(cells, grid)),
+    "blanks-kept": every_failure(lambda a: _is_triple(a.value) and _keeps_blanks(a.value[0], a.case.grid)),
 }

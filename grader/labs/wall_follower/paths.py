@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import Any
 
 from grader.api.program import Call, Case
 from grader.api.trial import Attempt, case_of, shown
 from grader.core.model import Cell, Finding
-from grader.labs.wall_follower.hooks import HEADINGS
+from grader.labs.wall_follower.signatures import HEADINGS
 from grader.maze.grid import Grid
 from grader.maze.picture import crop
 
 _STARTER_CELLS = 17 * 17
+_FEW_CELLS = 8  # of so short a route, a slip may leave next to nothing
 
 
 def is_ordinary(case: Case) -> bool:
@@ -63,12 +64,26 @@ def is_route(call: Call, value: Any) -> bool:
     return path is not None and len(set(path)) == len(path) and is_legal(path, case_of(call))
 
 
-def is_between_walk_and_route(call: Call, value: Any) -> bool:
-    """What a console program may print: the walk with none, some or all of its backtracking removed."""
+def lies_on_the_walk(call: Call, value: Any) -> bool:
+    """What a program that also shortens its walk may print: the walk, the route, or what a slip makes of it.
+
+    A slip in the shortening is for `duplicates` to pay. It may drop cells, but most of the way is still there.
+    """
     if is_route(call, value) or is_walk(call, value):
         return True
-    path, walk = without_repeats(as_positions(value) or []), iter(case_of(call).key["walk"])
-    return is_legal(path, case_of(call)) and all(position in walk for position in path)
+    key, path = case_of(call).key, without_repeats(as_positions(value) or [])
+    walk, route = iter(key["walk"]), key["route"]
+    if not path or not all(position in walk for position in path):
+        return False
+    shown = set(route).intersection(path)
+    return len(route) <= _FEW_CELLS or (3 * len(shown) >= len(route) and not shown.isdisjoint(route[-3:]))
+
+
+def other_hand_walk(case: Case) -> list[int]:
+    """Kept in the key as a letter a step, which is far quicker to load."""
+    width = case.grid.width
+    offsets = dict(zip("DLUR", (width, -1, -width, 1), strict=True))
+    return list(accumulate(map(offsets.__getitem__, case.key["other_hand"]), initial=case.key["walk"][0]))
 
 
 def walk_difference(attempt: Attempt) -> Finding:

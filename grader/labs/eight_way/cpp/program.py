@@ -14,9 +14,8 @@ from grader.console.printed import plain
 from grader.core.model import Cell, Finding, Verdict
 from grader.core.text import as_text
 from grader.labs.eight_way.cpp import reading
+from grader.labs.eight_way.cpp.reading import first_flaw
 from grader.labs.eight_way.grids import digit_lines, is_live
-from grader.labs.eight_way.routes import first_flaw
-from grader.labs.eight_way.solvers import SOLVERS
 from grader.languages.cpp.building import Plan, main_step
 from grader.languages.cpp.choosing import Choice, choose, main_of
 from grader.languages.cpp.program import CppProgram, Unbuilt
@@ -37,6 +36,7 @@ _LIVE = (
 _DEAD = Grid.from_rows([*_LIVE[0].rows()[:4], "########", *_LIVE[0].rows()[5:]])
 # With a short cut, so that whatever is left of the first route shows.
 _SECOND = Grid.from_rows([*_LIVE[0].rows()[:4], "###.###.", *_LIVE[0].rows()[5:]])
+SOLVERS = ("find_path", "shortest_path")
 _UNSOLVED = Finding("needs-a-live-solver", verdict=Verdict.MISSING)
 _QUIT = "\n\n\n3\n"
 _AGREE_TO_SAVE = "y\nroute.txt\n" + _QUIT

@@ -9,7 +9,7 @@ from msgspec import Struct
 from grader.console.printed import NOTATIONS
 from grader.core.model import Cell
 from grader.labs.eight_way.grids import ENTRANCE, exit_of, from_lists, is_live
-from grader.labs.eight_way.routes import are_neighbours, first_flaw
+from grader.labs.search import routes as rules
 from grader.maze.grid import WALL, Grid
 
 Sample = tuple[str, Grid]
@@ -19,6 +19,14 @@ _SYMBOLS = "■□☆"
 _BLANK = re.compile("[\\s\ufe0e\ufe0f]")
 _NOT_WORDING = str.maketrans("", "", "0123456789 \t")
 _LABELLED = NOTATIONS[1:3]  # such as x=3, y=1, where either may come first
+
+
+def first_flaw(grid: Grid, route: Sequence[Cell]) -> rules.Flaw | None:
+    return rules.first_flaw(rules.Maze.cornered(grid), route)
+
+
+def are_neighbours(one: Cell, other: Cell) -> bool:
+    return (other[0] - one[0], other[1] - one[1]) in rules.STEPS[8]
 
 
 class Style(Struct, frozen=True):

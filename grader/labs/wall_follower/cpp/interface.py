@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.api.program import StandIn
 from grader.core.text import squash
-from grader.labs.wall_follower.hooks import HEADINGS
+from grader.labs.wall_follower.signatures import HEADINGS
 from grader.languages.cpp.building import Plan, Step, main_step
 from grader.languages.cpp.choosing import Choice, choose, main_of
 from grader.languages.cpp.mending import Edit

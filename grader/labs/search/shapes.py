@@ -39,6 +39,30 @@ _DRAWN = (
     "... .#. ..#",
     "#... .##. ...#",
 )
+_FORKS = (
+    # Four directions: dead ends on both sides of the way, and a way that must go up or left.
+    "..... .#.#. .#.## .#...",
+    "...#. .#... .#.## ##...",
+    ".#... .#.#. ...#.",
+    "....# .##.# .#... .#.#. ##.#.",
+    # Two ways, of which the one that is tried first may be the longer.
+    "..... .###. .#... .#.## .....",
+)
+_WITH_ANY_ENDS = (
+    # A step in one direction is blocked, or is free, while the cells diagonally ahead are the opposite.
+    "#.# S#G #.#",
+    "### S.G ###",
+    "..G S#. #..",
+    # The goal lies beside an open cell that comes earlier or later in any order of search.
+    "#.# .SG #.#",
+    "#.## .S.G #.##",
+    # A junction must be come back to, more than once.
+    "#.#.# S...# #.#.# ###G#",
+    # The goal's row and column, swapped, are a cell that can be reached, and the goal cannot.
+    "S#G .## ..#",
+    # A ring, with the goal a little nearer one way round.
+    "S... .##. ..G.",
+)
 
 
 def tiny_mazes() -> Iterator[Grid]:
@@ -64,10 +88,31 @@ def sealed_hall(rows: int, columns: int) -> Grid:
     return Grid.from_rows([OPEN * columns] * (rows - 2) + last_rows)
 
 
-def serpentine(side: int) -> Grid:
+def serpentine(rows: int, columns: int) -> Grid:
     """One corridor that runs down and up, so that the route grows as fast as the maze."""
 
     def is_open(row: int, column: int) -> bool:
-        return column % 2 == 0 or row == (side - 1 if column % 4 == 1 else 0)
+        is_turn = row == (rows - 1 if column % 4 == 1 else 0)
+        return column % 2 == 0 or is_turn or (column == columns - 1 and column % 4 == 3)
 
-    return Grid(side, side, "".join(OPEN if is_open(*at) else WALL for at in product(range(side), repeat=2)))
+    cells = (OPEN if is_open(*at) else WALL for at in product(range(rows), range(columns)))
+    return Grid(columns, rows, "".join(cells))
+
+
+def with_any_ends() -> Iterator[list[str]]:
+    """Rows with S and G, turned and mirrored in every way, so that each direction meets each trap."""
+    for drawn in _WITH_ANY_ENDS:
+        rows = drawn.split()
+        turned: dict[tuple[str, ...], None] = {}
+        for _ in range(4):
+            rows = ["".join(column) for column in zip(*rows[::-1], strict=True)]
+            turned |= {tuple(rows): None, tuple(rows[::-1]): None}
+        yield from map(list, turned)
+
+
+def forks() -> Iterator[Grid]:
+    """From corner to corner past junctions, with the way on before, between and after dead ends."""
+    for drawn in _FORKS:
+        rows = drawn.split()
+        yield Grid.from_rows(rows)
+        yield Grid.from_rows(["".join(column) for column in zip(*rows, strict=True)])

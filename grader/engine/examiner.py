@@ -1,0 +1,84 @@
+"""Makes calls and verifies the answers, so that what one call leaves behind never spoils another."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from grader.api.program import Call, Program, StandIn, Verify
+from grader.api.trial import Attempt, Trial
+from grader.core.model import Finding, Verdict
+
+_LONG_CALL = 1000
+_QUICK_SECONDS = 0.02
+
+
+class Examiner:
+    """For one function of one program."""
+
+    def __init__(self, program: Program, read: Callable[[Call, Any], Any] | None = None) -> None:
+        self.program, self._read = program, read
+        # Set once an answer proves to depend on earlier calls. From then on each call starts afresh.
+        self.carried_over: Finding | None = None
+
+    def trial(self, calls: Sequence[Call], verify: Verify) -> Trial:
+        if calls and (absent := self.program.lacks(calls[0].function)):
+            return Trial(calls, [], absent)
+        trial = self._run(calls, verify, apart=bool(self.carried_over))
+        if trial.ok or self.carried_over or not _may_follow_from_earlier_calls(trial):
+            return trial
+        first = trial.failed[0]
+        alone = self.alone(first.call, verify)
+        if not alone.passed:
+            return trial
+        again = self._run(calls, verify, apart=True)
+        if any(attempt.call is first.call for attempt in again.failed):
+            return again
+        if _timed_out(first):
+            # It was near the limit, or hit it once and then not. That doubt goes to the student.
+            if alone.outcome.seconds > _QUICK_SECONDS or self._run(calls, verify, apart=False).ok:
+                return again
+        self.carried_over = Finding("state-carried-over", {"function": first.call.function})
+        return again
+
+    def alone(self, call: Call, verify: Verify) -> Attempt:
+        """On freshly loaded code."""
+        return self._run([call], verify, apart=True).attempts[0]
+
+    def _run(self, calls: Sequence[Call], verify: Verify, apart: bool) -> Trial:
+        outcomes = self.program.run(calls, apart) if calls else []
+        if read := self._read:
+            pairs = zip(calls, outcomes, strict=False)
+            outcomes = [
+                each if each.fault else replace(each, value=read(call, each.value)) for call, each in pairs
+            ]
+        attempts = [
+            Attempt(call, outcome, not outcome.fault and verify(call, outcome.value))
+            for call, outcome in zip(calls, outcomes, strict=False)
+        ]
+        return Trial(calls, attempts)
+
+
+def _timed_out(attempt: Attempt) -> bool:
+    return bool(attempt.outcome.fault and attempt.outcome.fault.verdict is Verdict.OUT_OF_TIME)
+
+
+def _may_follow_from_earlier_calls(trial: Trial) -> bool:
+    """Not where they are no likely cause, and a second wait would cost the class seconds."""
+    first = trial.failed[0]
+    if trial.is_unwritten or (trial.ended_at_once and len(trial.calls) > 1):
+        return False
+    return not (_timed_out(first) and first.case.size > _LONG_CALL)
+
+
+class StandIns:
+    """Which functions of a program are replaced. A change restarts it, so none is made without need."""
+
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._in_place: Mapping[str, StandIn] = {}
+
+    def use(self, stand_ins: Mapping[str, StandIn]) -> None:
+        if stand_ins != self._in_place:
+            self._program.restart(stand_ins)
+            self._in_place = stand_ins

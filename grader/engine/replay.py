@@ -1,0 +1,31 @@
+"""One case again, called just as it is for marks."""
+
+from collections.abc import Sequence
+
+from grader.api.check import MoreCases, is_plain
+from grader.api.lab import Lab
+from grader.api.program import Case, Program
+from grader.api.trial import Trial
+from grader.core.model import CheckResult
+from grader.engine.marking import Marking
+from grader.engine.standing import causes_of
+
+
+def replay(
+    lab: Lab, language: str, program: Program, case: Case, cases: Sequence[Case]
+) -> list[tuple[CheckResult, Trial]]:
+    """For each function that the case is meant for."""
+    functions = Marking(lab, language, program, cases).checks.functions
+    replayed = []
+    for name, check in functions.checks.items():
+        further = (more.of[name] for more in lab.checks if isinstance(more, MoreCases) and name in more.of)
+        is_meant = any(wanted(case) for wanted in (check.covers, *further))
+        if is_meant or (check.in_table and not is_plain(case)):
+            caller = functions.standing(name).caller
+            program.restart()
+            trial = caller.trial(caller.calls((case,)))
+            # One maze is too little to tell any cause by but another form of the right answer.
+            causes = {label: cause for label, cause in causes_of(check).items() if label in check.other_forms}
+            findings = program.respelled(trial.findings(check.difference, causes))
+            replayed.append((CheckResult.of(name, *findings), trial))
+    return replayed

@@ -42,7 +42,7 @@ class FileProgram(Console):
     @cached_property
     def _rehearsed(self) -> tuple[Rehearsal, bool]:
         rehearsal, waits = rehearse(self._executable, self._script)
-        if rehearsal.start.main and rehearsal.walks and self._script.solve in self._executable.roles:
+        if rehearsal.start.main and rehearsal.walks:
             self._note(Finding("run-through-main"))
         if rehearsal.style.backwards:
             self._note(Finding("printed-backwards"))

@@ -16,6 +16,7 @@ from grader.console.routes import Puzzle, Route, RouteStyle, learn_style
 from grader.core.model import Finding, Verdict
 from grader.maze.grid import Grid
 
+_MOST_HANGS = 2
 _TOKEN = re.compile(r"[^\s\d]+")
 _NO_LETTERS = re.compile(r"(?:[^\w\n]|\d)+")
 
@@ -118,8 +119,11 @@ class Menu:
         suited = self._suited(keyboards)
         self.keyboard = suited or keyboards[0]
         self._takes_mazes = suited is not None
-        *self._live_runs, dead = self.keyboard.solve_all([*script.live, script.dead])
-        self._dead_text, texts = dead.output, [run.output for run in self._live_runs]
+        self.first_run = self.keyboard.solve(script.live[0])
+        samples = [*script.live, script.dead]
+        runs = [self.first_run] * len(samples) if self.first_run.hung else self.keyboard.solve_all(samples)
+        *self._live_runs, dead = runs
+        self._dead_run, texts = dead, [run.output for run in self._live_runs]
         self.style: RouteStyle | None = learn_style(
             list(zip(texts, map(self.puzzle, script.live), strict=True)), dead.output
         )
@@ -132,15 +136,19 @@ class Menu:
         return Puzzle.across(grid, self._script.moves)
 
     def _suited(self, keyboards: list[Keyboard]) -> Keyboard | None:
-        """The first under which the program shows the sample or solves it, or else reads just its digits."""
-        sample = self._script.live[0]
+        """The first under which the program shows the sample, solves it, or reads just its digits."""
+        sample, hangs = self._script.live[0], 0
         for keyboard in keyboards:
             run = keyboard.solve(sample)
-            if drawings.shows(run.output, sample, self._script) or self._has_route(run.output, sample):
+            if (
+                drawings.shows(run.output, sample, self._script)
+                or self._has_route(run.output, sample)
+                or keyboard.takes_every_digit(sample)
+            ):
                 return keyboard
-            if run.hung and keyboard.takes_every_digit(sample):
-                return keyboard  # the others would only hang too
-        return next((keyboard for keyboard in keyboards if keyboard.takes_every_digit(sample)), None)
+            if run.hung and (hangs := hangs + 1) == _MOST_HANGS:
+                break
+        return None
 
     def _has_route(self, text: str, grid: Grid) -> bool:
         puzzle = self.puzzle(grid)
@@ -149,7 +157,7 @@ class Menu:
 
     def undriven(self) -> Finding | None:
         """Why no check can be judged."""
-        run = self._live_runs[0]
+        run = self.first_run
         if run.fault and (run.fault.label == "compile-error" or run.fault.verdict is Verdict.MISSING):
             return None
         # One that gives no route and does not quit when told wants more, such as the two ends.
@@ -160,12 +168,12 @@ class Menu:
         """Why the searches cannot be judged."""
         if self.style or self.only_draws or any(run.fault for run in self._live_runs):
             return None
-        live, dead, mark = self._live_runs[0], self._dead_text, self._script.symbols.route
+        live, dead, mark = self.first_run, self._dead_run, self._script.symbols.route
         if (
-            live.written
-            or self.usual_words - sentences(dead)
-            or live.output.count(mark) > dead.count(mark)
-            or len(live.output) > len(dead) + len(self._script.dead.cells) // 4
+            live.written != dead.written
+            or self.usual_words - sentences(dead.output)
+            or live.output.count(mark) > dead.output.count(mark)
+            or len(live.output) > len(dead.output) + len(self._script.dead.cells) // 4
         ):
             return unmarked("output-not-understood")  # it has more to say of a live maze than of a dead one
         if len({run.output for run in self._live_runs}) == 1:

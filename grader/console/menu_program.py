@@ -40,6 +40,8 @@ class MenuProgram(Console):
 
     def lacks(self, role: str) -> Finding | None:
         reason = self._menu.undriven()
+        if reason and (fault := self._menu.first_run.fault):
+            self._note(replace(fault, params={"function": next(iter(self._answer_for))} | fault.params))
         if not reason and self._answer_for[role] is Answer.ROUTE:
             reason = self._menu.unreadable()
         return reason and self._told(reason)

@@ -2,10 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from operator import itemgetter
 
 from msgspec import Struct
 
-from grader.console.notation import BARE_PAIRS, LABELLED, MARKED_PAIRS, Notation, notations_in, plain
+from grader.console.notation import (
+    BARE_PAIRS,
+    BRACKETED,
+    LABELLED,
+    MARKED_PAIRS,
+    Notation,
+    notations_in,
+    plain,
+)
 from grader.core.model import Cell
 from grader.maze.grid import Grid
 
@@ -153,15 +162,16 @@ def routes_in(text: str, grid: Grid, start: Cell, goal: Cell, base: int = 0, mov
     Legal ones come first, the shortest first. The others follow, the longest first.
     """
     text, puzzle = plain(text), Puzzle(grid, start, goal, moves)
-    marked: list[Route] = []
+    listed: list[tuple[int, list[Route]]] = []
     for style in (style for style in _styles_in(text) if style.notation.base == base):
         cells = style.cells(text)
         runs = [_forwards(run, puzzle) for run in _runs(cells, puzzle)]
-        closed = (_forwards(run, puzzle) for run in _closed_runs(cells, puzzle))
-        runs += [run for run in closed if puzzle.is_route(run) and run not in runs[:2]]
+        if not any(map(puzzle.is_route, runs)):
+            runs += filter(puzzle.is_route, (_forwards(run, puzzle) for run in _closed_runs(cells, puzzle)))
         if any(map(puzzle.is_route, runs)):
             return puzzle.ranked(runs)
-        is_listed = style.notation.pattern in MARKED_PAIRS or _likeness(cells, grid) >= _LEAST_LIKENESS
-        if is_listed and not marked:
-            marked = runs
-    return puzzle.ranked(marked)
+        # The rows of a maze in 0s and 1s hold pairs too.
+        likeness = _likeness([cell for cell in cells if max(cell) + base > 1], grid)
+        if style.notation.pattern in (BRACKETED, *LABELLED) or likeness >= _LEAST_LIKENESS:
+            listed.append((likeness, runs))
+    return puzzle.ranked(max(listed, key=itemgetter(0))[1]) if listed else []

@@ -73,8 +73,10 @@ def _without_totals(text: str) -> str:
     wordings = ["".join(_NUMBER.sub("0", line).split()) for line in lines]
     if len(lines) > 1 and wordings[0].endswith(wordings[1]):
         wordings[0] = wordings[1]  # the first may follow a prompt
-    alike = Counter(wordings)
-    return "\n".join(line for line, w in zip(lines, wordings, strict=True) if alike[w] * w.count("0") >= 3)
+    usual = {wording for wording, count in Counter(wordings).items() if count * wording.count("0") >= 3}
+    for wording in [each for each in usual if each.count("0") == 2]:  # of two columns, one ends sooner
+        usual |= {wording.replace("0", "", 1), "".join(wording.rsplit("0", 1))}
+    return "\n".join(line for line, wording in zip(lines, wordings, strict=True) if wording in usual)
 
 
 class Printed(NamedTuple):
@@ -155,6 +157,8 @@ def _fit(reader: Reader, samples: Sequence[Sample]) -> _Fit:
 
 def learn_style(samples: Sequence[Sample]) -> WalkStyle | None:
     """The way of reading under which the output is most like a path, if it is like one at all."""
+    if not samples:
+        return None
     walk: _Fit | None = None
     route: _Fit | None = None
     # Of two that are as good the first is kept: a picture of the walk says less than its list.

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from grader.api.program import Limits
 from grader.core.model import Verdict
 from grader.languages.python.program import PythonProgram
+from grader.languages.python.sources import Sources
 from grader.languages.python.wire import Loaded
 from grader.reports.feedback import explain
 from grader.sandbox.child import Exchange
@@ -46,7 +47,12 @@ class Liar:
 def test_no_reply_breaks_the_judge(grader, name, replies):
     lab, endless = grader.plugins.labs[name], cycle(replies)
     source = "".join(f"def {function}(): pass\n" for function in lab.functions)
-    program = PythonProgram({"maze.py": source}, lambda: Liar(lab, endless), lab, Limits())
+    program = PythonProgram(
+        Sources({"maze.py": source.encode()}),
+        lab.signatures_for("python"),
+        lambda _: Liar(lab, endless),
+        Limits(),
+    )
     words = grader.plugins.catalogue("en").preferring(lab.folder)
     for check in lab.judge(program, grader.suite(lab).cases).checks:
         assert check.verdict.graded and check.verdict is not Verdict.PASSED

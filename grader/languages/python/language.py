@@ -2,25 +2,23 @@
 
 import glob
 import os
-import re
 import sys
 import sysconfig
-from functools import cached_property
-from importlib.util import decode_source, find_spec
+from collections.abc import Sequence
+from functools import cached_property, partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
 
 from grader.api.lab import Lab
+from grader.api.outline import Outline
 from grader.api.program import Files, Limits, Program
-from grader.core.text import source_text
 from grader.languages.base import Language
 
 if TYPE_CHECKING:
     from grader.sandbox.pool import Sandbox
-
-_DECLARED_ENCODING = re.compile(r"^[ \t]*#.*coding[:=].*", re.MULTILINE)
 
 
 class Python(Language):
@@ -33,26 +31,27 @@ class Python(Language):
 
     def open(self, files: Files, lab: Lab, sandbox: "Sandbox", limits: Limits) -> Program:
         from grader.languages.python.program import PythonProgram
+        from grader.languages.python.questions import hook_for
+        from grader.languages.python.sources import Sources
         from grader.languages.python.wire import Setup
         from grader.sandbox.policy import Policy
 
-        sources, copies = {}, dict(files)
-        for name, content in files.items():
-            if name.lower().endswith(".py"):
-                try:
-                    sources[name] = decode_source(content)
-                except (SyntaxError, UnicodeError, LookupError):
-                    # Python would refuse the whole file for one comment saved in GBK.
-                    sources[name] = source_text(content)
-                    copies[name] = _DECLARED_ENCODING.sub("#", sources[name], 1).encode()
-        setup = Setup(lab.functions, lab.recursion_limit, any("numpy" in code for code in sources.values()))
+        sources, signatures = Sources(files), lab.signatures_for(self.name)
+        hooks = {each.role: hook_for(each) for each in signatures if not each.dialogue}
+        uses_numpy = any("numpy" in text for text in sources.texts.values())
+        setup = Setup(hooks, lab.recursion_limit, limits.wait_seconds, uses_numpy)
         policy = Policy(
             "grader.languages.python.child",
             msgspec.msgpack.encode(setup),
             *self._readable_and_hidden,
             memory_mb=limits.memory_mb,
         )
-        return PythonProgram(sources, lambda: sandbox.start(policy, copies), lab, limits)
+        return PythonProgram(sources, signatures, partial(sandbox.start, policy), limits)
+
+    def outline(self, files: Files, sandbox: "Sandbox") -> Sequence[Outline]:
+        from grader.languages.python.sources import Sources
+
+        return list(Sources(files).outlines.values())
 
     @cached_property
     def _readable_and_hidden(self) -> tuple[tuple[str, ...], tuple[str, ...]]:

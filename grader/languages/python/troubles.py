@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 
 from grader.languages.python.wire import Trouble, TroubleKind
+from grader.sandbox.faults import report_if_machines
 
 
 class EndlessOutput(BaseException):
@@ -44,13 +45,20 @@ def printable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def describe(error: BaseException, root: str) -> Trouble:
-    file, line, text = "", 0, ""
-    trace = error.__traceback__
+def innermost_line(error: BaseException, root: str) -> tuple[str, int] | None:
+    """Where it left the student's code, if it was ever there."""
+    found, trace = None, error.__traceback__
     while trace:
         if trace.tb_frame.f_code.co_filename.startswith(root):
-            file, line = trace.tb_frame.f_code.co_filename, trace.tb_lineno or 0
+            found = trace.tb_frame.f_code.co_filename, trace.tb_lineno or 0
         trace = trace.tb_next
+    return found
+
+
+def describe(error: BaseException, root: str) -> Trouble:
+    report_if_machines(error)
+    file, line = innermost_line(error, root) or ("", 0)
+    text = ""
     error.__traceback__ = None  # its frames may hold all the memory
     with suppress(BaseException):  # a student's own __str__ may fail
         text = str(error)[:1000]

@@ -26,34 +26,49 @@ TroubleKind = Literal[
 _NONE = Raw(b"\xc0")
 
 
+class Hook(Struct, frozen=True):
+    """A function that students write."""
+
+    spelling: str
+    parameters: list[str]
+    cells: list[int]  # the arguments that are tuples: (row, column)
+
+
 class Setup(Struct, frozen=True):
-    functions: dict[str, tuple[str, ...]]
+    hooks: dict[str, Hook]  # by role
     recursion_limit: int
+    longest_pause: float
     numpy: bool
 
 
 class Load(Struct, tag=True, array_like=True):
-    files: list[str]  # the best first
+    files: list[tuple[str, list[str]]]  # the best first, each with the roles that it may fill
+    scripts: dict[str, str]  # the file of each role that is a whole program
+    modules: list[str]  # all the student's Python files
     skipped: list[tuple[str, int]]  # top-level statements that hung or crashed an earlier child
     stand_ins: dict[str, StandIn]
     output_limit: int
 
 
 class Question(Struct, array_like=True, gc=False):
-    function: str
-    args: tuple[Any, ...]
+    """A call, without its case or anything else that tells the answer."""
+
+    role: str
+    args: list[Any]
     output_limit: int
     reply_limit: int
     files: dict[str, str]
     collect: str
     seed: int | None
     members: dict[int, str]
-    tuples: tuple[int, ...]
+    cell_lists: tuple[int, ...]  # the arguments that are lists of tuples
     before: tuple[Raw, ...]
+    observe: int | None
+    keys: str
 
 
 class Batch(Struct, tag=True, array_like=True):
-    questions: tuple[Raw, ...]  # each a Question
+    questions: list[Raw]  # each a Question
     apart: bool
 
 

@@ -128,14 +128,15 @@ STYLES = {
 
 
 @pytest.mark.parametrize("style", STYLES)
-def test_full_marks_without_a_note(grade, style):
+def test_full_marks_without_a_complaint(grade, style):
     result = grade(STYLES[style])
-    assert (lost(result), result.notes) == (set(), ())
+    assert not lost(result)
+    assert {note.label for note in result.notes} <= {"file-chosen"}
 
 
 def test_a_choice_between_versions_is_listed_for_review(grade):
-    result = grade({"maze9.py": with_body("turn_left", "return 0"), "maze10.py": RIGHT})
-    assert (lost(result), result.files, result.review) == (set(), ("maze10.py",), True)
+    result = grade({"lab/mine.py": with_body("turn_left", "return 0"), "work.py": RIGHT})
+    assert (lost(result), result.files, result.review) == (set(), ("work.py",), True)
 
 
 def test_the_report_says_which_file_was_graded(grade):
@@ -161,9 +162,9 @@ def test_a_syntax_error_costs_only_the_function_that_it_breaks(grade, old, new, 
     assert labels(result, broken) == ["syntax-error"]
 
 
-def test_a_syntax_error_outside_the_functions_costs_nothing(grade):
+def test_a_syntax_error_outside_the_functions_costs_the_cheapest_check(grade):
     result = grade(RIGHT + 'print "done"\n')
-    assert not lost(result)
+    assert lost(result) == {"turn_right"}
     assert [(note.label, note.place.code) for note in result.notes] == [("syntax-error", 'print "done"')]
 
 

@@ -56,7 +56,7 @@ def _row_in(line: list[str], width: int, row: int, fits: Fits) -> list[str] | No
 def blocks(text: str, cut: Cut, grid: Grid, fits: Fits) -> Iterator[Block]:
     """Each run of lines, last first, in which `fits` accepts every row. Frames are passed over."""
     width, height = grid.width, grid.height
-    lines = [cut(line) for line in text.split("\n") if line.strip()]
+    lines = [cut(line) if len(line) >= width - 1 else [] for line in text.split("\n") if line.strip()]
     for line in lines:
         if len(line) == width - 1:
             line.append(" ")  # a blank at the end of a line may have been left out

@@ -57,6 +57,10 @@ def _file(text: MazeText, grid: Grid) -> bytes:
     return text.write(grid).encode()
 
 
+# Most ways of starting a program make it print the same.
+_learned_style = lru_cache(maxsize=16)(learn_style)
+
+
 class Rehearsal:
     """The samples, under one way of starting."""
 
@@ -70,7 +74,7 @@ class Rehearsal:
             if run.hung:
                 break
             self._samples.append((plain(run.output), case))
-        self._learned = learn_style(self._samples)
+        self._learned = _learned_style(tuple(self._samples))
         self.style = self._learned or WalkStyle()
         self._read = [(self.style.read(text, case), case) for text, case in self._samples]
         self.routes = sum(printed.route == case.key["route"] for printed, case in self._read)

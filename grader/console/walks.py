@@ -42,6 +42,9 @@ class Column(Enum):
         return [found for line in text.split("\n") for found in pattern.findall(line)[part]]
 
 
+_SHORT_COLUMNS = (Column.AFTER_FIRST, Column.BEFORE_LAST)
+
+
 class Coordinates(Struct, frozen=True):
     """Positions as a row and a column."""
 
@@ -108,16 +111,16 @@ def _readers(samples: Sequence[Sample]) -> Iterator[Reader]:
     text = "\n".join(text for text, _ in samples)
     marked = list(notations_in(text, MARKED_PAIRS))
     yield from map(Coordinates, marked)
+    patterns = list(dict.fromkeys(notation.pattern for notation in marked))
+    in_columns = [pattern for pattern in (*patterns, _NUMBER) if _has_two_columns(text, pattern)]
+    for column in (*_SHORT_COLUMNS, Column.FIRST, Column.LAST):
+        yield from (Coordinates(each, column) for each in marked if each.pattern in in_columns)
+        if _NUMBER in in_columns:
+            yield Numbers(column)
     yield from possible_marks(samples)
     yield from map(Coordinates, notations_in(text, BARE_PAIRS))
-    patterns = list(dict.fromkeys(notation.pattern for notation in marked))
     for besides in (None, *patterns):
         yield from (Numbers(column, besides) for column in (Column.LAST, Column.ALL))
-    side_by_side = [pattern for pattern in (*patterns, _NUMBER) if _has_two_columns(text, pattern)]
-    for column in list(Column)[1:]:
-        yield from (Coordinates(each, column) for each in marked if each.pattern in side_by_side)
-        if _NUMBER in side_by_side:
-            yield Numbers(column)
 
 
 def _has_two_columns(text: str, pattern: re.Pattern[str]) -> bool:
@@ -152,7 +155,9 @@ def _fit(reader: Reader, samples: Sequence[Sample]) -> _Fit:
 
     index = 0 if count_right(0) > count_right(-1) else -1
     backwards = any(paths[index] == case.key["route"][::-1] for paths, case in read)
-    return _Fit(reader, likeness(0), (count_right(index), likeness(index)), backwards, index == 0)
+    is_short = not isinstance(reader, Marks) and reader.column in _SHORT_COLUMNS
+    as_walk = 0 if is_short else likeness(0)
+    return _Fit(reader, as_walk, (count_right(index), likeness(index)), backwards, index == 0)
 
 
 def learn_style(samples: Sequence[Sample]) -> WalkStyle | None:

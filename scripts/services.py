@@ -11,11 +11,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from seccompy import Action, Filter
+import pyseccomp
 from trying import ROOT, expect, grade, put_answer, run, workshop
 
 from grader.sandbox.pool import can_confine
 
+LANDLOCK_CREATE_RULESET = 444  # older versions of libseccomp do not know its name
 SEED = "918273645"
 SETTINGS = f'seed = {SEED}\nmazes = ["hidden.txt"]\nlate = {{due = 2027-02-03 23:59:00Z, per_day = 5}}'
 RIGHT = (ROOT / "submissions/right-plain/maze.py").read_text("utf-8")
@@ -27,8 +28,8 @@ def refused(attempt):
     except (OSError, ImportError):
         return True
 assert os.getuid()
-assert refused(lambda: open("{root}/source/grader.toml"))
-assert refused(lambda: open("{root}/source/mazes/1.txt"))
+assert refused(lambda: open("{root}/source/settings.json"))
+assert refused(lambda: open("{root}/source/mazes/1/hidden.txt"))
 assert refused(lambda: open("{root}/results/results.json", "w"))
 assert refused(lambda: open("{reference}"))
 assert refused(lambda: __import__("grader.reference"))
@@ -42,15 +43,15 @@ CPP_OVERSTEPS = """
 #include <cstdio>
 #include <cstdlib>
 // In two pieces, or the grader would take each for a file on the student's own disk, and drop the folder.
-int probe = fopen("{root}/source/" "grader.toml", "r") || fopen("{root}/results/" "results.json", "w")
+int probe = fopen("{root}/source/" "settings.json", "r") || fopen("{root}/results/" "results.json", "w")
     ? (abort(), 0) : 0;
 """
 
 
 def remove_landlock() -> None:
     """For this process and all that it starts, as on a kernel without it."""
-    calls = Filter(default=Action.ALLOW)
-    calls.errno("landlock_create_ruleset", errno.ENOSYS)
+    calls = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+    calls.add_rule(pyseccomp.ERRNO(errno.ENOSYS), LANDLOCK_CREATE_RULESET)
     calls.load()
     expect("Landlock is unavailable", not can_confine())
 
@@ -63,7 +64,7 @@ def try_gradescope(folder: Path) -> None:
     run("bash", root / "source/setup.sh", cwd=folder, MAZE_GRADER_HOME=str(home))
     reference = next(home.glob("venv/lib/*/site-packages/grader/reference/wall_follower/maze.py"))
 
-    def submit(work: Path | dict[str, str], day: int = 1) -> tuple[Any, str]:
+    def submit(work: Path | dict[str, str], day: int = 1, **more: object) -> tuple[Any, str]:
         shutil.rmtree(root / "submission", ignore_errors=True)
         if isinstance(work, Path):
             shutil.copytree(work, root / "submission")
@@ -71,7 +72,7 @@ def try_gradescope(folder: Path) -> None:
             (root / "submission").mkdir()
             for name, code in work.items():
                 (root / "submission" / name).write_text(code)
-        stamp = {"created_at": f"2027-02-0{day}T10:00:00.123456-08:00"}
+        stamp = {"created_at": f"2027-02-0{day}T10:00:00.123456-08:00", **more}
         (root / "submission_metadata.json").write_text(json.dumps(stamp))
         log = run(root / "run_autograder", cwd=root, MAZE_GRADER_HOME=str(home))
         text = (root / "results/results.json").read_text()
@@ -88,6 +89,9 @@ def try_gradescope(folder: Path) -> None:
     expect("an empty submission earns 0", results["score"] == 0 and results["extra_data"]["graded"], log)
     results, log = submit({"maze.py": RIGHT}, day=4)
     expect("a day late costs 5", results["score"] == 95, log)
+    usual, extended = {"due_date": "2027-02-03T23:59:00Z"}, {"due_date": "2027-02-08T23:59:00Z"}
+    results, log = submit({"maze.py": RIGHT}, day=7, assignment=usual, users=[{"assignment": extended}])
+    expect("within an extension nothing is taken", results["score"] == 100, log)
     probe = OVERSTEPS.format(root=root, reference=reference)
     indented = "".join(f"    {line}\n" for line in probe.splitlines())
     results, log = submit({"maze.py": f"{RIGHT}\ndef turn_left(heading):\n{indented}"})
@@ -95,7 +99,7 @@ def try_gradescope(folder: Path) -> None:
     code = (ROOT / "reference/wall_follower_cpp/Maze.cpp").read_text()
     results, log = submit({"Maze.cpp": CPP_OVERSTEPS.format(root=root) + code})
     expect("nor does C++", results["score"] == 100, log)
-    (root / "source/grader.toml").write_text("broken")
+    (root / "source/settings.json").write_text("broken")
     results, log = submit({"maze.py": RIGHT})
     expect("a fault of ours says so", results["output"].startswith("NOT GRADED"), log)
 

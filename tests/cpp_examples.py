@@ -1,13 +1,14 @@
 """Wall-follower submissions in C++, each a few edits away from one right program."""
 
-from support import ROOT, SUBMISSIONS, edited
+from support import SUBMISSIONS, edited
+
+from grader.grading.starters import starter_files
+from grader.labs.wall_follower.lab import wall_follower
 
 MAZE, HEADER, MAIN = (
     (SUBMISSIONS / "cpp-right-plain" / name).read_text("utf-8") for name in ("Maze.cpp", "Maze.h", "main.cpp")
 )
-STARTER = {
-    path.name: path.read_text("utf-8") for path in (ROOT / "grader/labs/wall_follower/starter/cpp").iterdir()
-}
+STARTER = {name: code.decode() for name, code in starter_files(wall_follower(), "cpp").items()}
 PRINT = (
     """cout << "Current position: (" << posi[j] / mazeWidth << ',' << posi[j] % mazeWidth << ')' << endl;"""
 )

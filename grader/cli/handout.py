@@ -14,6 +14,7 @@ from grader.core.errors import InputError
 from grader.core.storage import Cache, user_folder, write_whole
 from grader.grading.grader import Grader
 from grader.grading.plugins import Plugins
+from grader.grading.stubs import SUFFIXES
 from grader.grading.suite import PUBLIC_SEED
 from grader.handout import bundles
 from grader.handout.wheel import zipped
@@ -31,7 +32,7 @@ def run(arguments: list[str], plugins: Plugins) -> int:
     parser.add_argument("path", type=Path, metavar="DIR", help="a new or empty folder")
     parser.add_argument(
         "--language",
-        choices=dict.fromkeys([*plugins.languages, "c"]),
+        choices=dict.fromkeys([*plugins.languages, *SUFFIXES]),
         help="of the starter; default: that of your starter or solution, else python",
     )
     options, assignment = _parse(parser, arguments, plugins)
@@ -47,7 +48,8 @@ def _language(grader: Grader, wanted: str | None) -> str:
     settings = grader.assignment
     code = settings.starter or settings.solution
     if not (recognised := grader.recognise(code)):
-        return wanted or "python"
+        named = {Path(signature.file).suffix for signature in grader.labs[0].signatures}
+        return wanted or next((name for name, suffix in SUFFIXES.items() if suffix in named), "python")
     suffixes = {Path(name).suffix.lower() for name in code}
     own = "c" if suffixes & set(recognised[1].suffixes) - {".h"} == {".c"} else recognised[1].name
     if settings.starter and wanted not in (None, own):

@@ -1,31 +1,27 @@
 """From hand-ins to results. Whatever goes wrong on our side leaves a result ungraded, never at zero."""
 
-import threading
+import dataclasses
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing, suppress
-from pathlib import Path
+from contextlib import suppress
 
 from msgspec.structs import replace
 
-from grader import __version__
 from grader.api.lab import Lab
-from grader.api.program import Case, Files, Program
-from grader.core.catalogue import Catalogue
+from grader.api.program import Files, Program
 from grader.core.errors import GraderError, InputError
 from grader.core.model import Doubt, Finding, Result, Verdict
-from grader.core.storage import Cache, code_stamp, digest
-from grader.engine.marking import judge
-from grader.grading import course
+from grader.core.storage import Cache, digest
+from grader.grading import course, privacy
+from grader.grading.judging import Judge
 from grader.grading.plugins import Plugins
-from grader.grading.privacy import may_tell_secrets, with_public_feedback, without_edits
-from grader.grading.retries import Retries, ungraded
-from grader.grading.suite import Suite, build_cases, frozen_suite, read_mazes
+from grader.grading.retries import ungraded
+from grader.grading.suite import Suite
+from grader.grading.suites import Suites
 from grader.grading.unjudged import placed_in_labs, unjudged
 from grader.grading.workers import in_parallel
 from grader.intake.handin import HandIn, Unreadable
 from grader.intake.outcome import with_intake
 from grader.languages.base import Language
-from grader.sandbox.faults import LastingError
 from grader.sandbox.pool import Sandbox
 from grader.settings.assignment import Assignment
 
@@ -35,10 +31,9 @@ class Grader:
         self.plugins = plugins.configured(assignment)
         self.assignment, self.sandbox, self.cache = assignment, sandbox, cache
         self.labs = list(self.plugins.labs.values())
-        self._retries = Retries(sandbox.pause)
-        self._keys: dict[str, str] = {}
-        self._suites: dict[str, Suite | LastingError] = {}
-        self._lock = threading.RLock()
+        self._judge = Judge(self.plugins, assignment, sandbox)
+        self._suites = Suites(self._judge, cache)
+        self._labs_as_given: dict[str, Lab] = {}
 
     def grade_all(
         self, hand_ins: Sequence[HandIn], jobs: int = 1, on_done: Callable[[], object] = lambda: None
@@ -66,7 +61,7 @@ class Grader:
         fingerprint = digest(dict(files))
         recognised = self.recognise(files)
         if not recognised:
-            label = "no-lab-code" if any(self._sources(files).values()) else "no-code"
+            label = "no-lab-code" if self._judge.sources(files) else "no-code"
             return replace(unjudged(Finding(label, verdict=Verdict.MISSING)), digest=fingerprint)
         lab, language = recognised
         try:
@@ -78,124 +73,54 @@ class Grader:
         return replace(result, digest=fingerprint)
 
     def _result(self, files: Files, fingerprint: str, lab: Lab, language: Language) -> Result:
-        """The weights and the share for a near miss are put on later, so changing them reruns next to nothing."""
+        """Points are put on later, so other weights rerun only those whose mistake several checks share."""
         seeks_slips = bool(self.assignment.near_miss)
         key = "result-" + digest(
-            self._key(lab), seeks_slips, language.name, language.toolchain(), fingerprint
+            self._suites.key(lab), seeks_slips, language.name, language.toolchain(), fingerprint
         )
-        weighted_key = f"{key}-{digest(self.assignment.points(lab))}"
-        if result := self.cache.get(key, Result) or self.cache.get(weighted_key, Result):
+        if result := self.cache.get(key, Result):
             return result
-        cases = self.suite(lab).cases
-        result = shown = self._judge_patiently(files, lab, language, cases, seeks_slips)
-        if any(case.private for case in cases) and may_tell_secrets(result):
-            public = [case for case in cases if not case.private]
-            shown = self._judge_patiently(files, lab, language, public, seeks_slips=False)
-            result = with_public_feedback(result, shown)
+        weighted_key = f"{key}-{digest(self.assignment.points(lab))}"
+        if result := self.cache.get(weighted_key, Result):
+            return result
+        lab, cases = self._as_given(lab), self.suite(lab).cases
+        result = shown = self._judge.run(files, lab, language, cases, seeks_slips)
+        if any(case.private for case in cases) and privacy.may_tell_secrets(result):
+            public = privacy.cases_to_explain(result, lab, cases)
+            shown = self._judge.run(files, lab, language, public, privacy.has_edits(result))
+            result = privacy.with_public_feedback(result, shown)
         if self.assignment.kit:
-            result = without_edits(result)
+            result = privacy.without_edits(result)
         notes = (*course.changed_support(files, self.assignment.support), *result.notes)
         result = _with_doubts(replace(result, notes=notes))
         if all(check.verdict.graded for check in (*result.checks, *shown.checks)):
             self.cache.put(weighted_key if result.depends_on_weights else key, result)
         return result
 
+    def _as_given(self, lab: Lab) -> Lab:
+        """Knowing what the course's starter passes. It is one object, by which the engine keeps its calls."""
+        if lab.name not in self._labs_as_given:
+            given = {**lab.given, **self.suite(lab).given}
+            self._labs_as_given.setdefault(lab.name, dataclasses.replace(lab, given=given))
+        return self._labs_as_given[lab.name]
+
     def recognise(self, files: Files) -> tuple[Lab, Language] | None:
         best, choice = 0 if self.assignment.lab else 1, None
-        for language, source in self._sources(files).items():
-            for lab in self.labs if source else ():
+        for language, source in self._judge.sources(files).items():
+            for lab in self.labs:
                 if (signs := lab.recognise(source)) >= best:
                     best, choice = signs + 1, (lab, language)
         return choice
 
-    def _sources(self, files: Files) -> dict[Language, bytes]:
-        own = course.without_support(files, self.assignment.support)
-        return {
-            language: b"\n".join(
-                code for name, code in own.items() if name.lower().endswith(language.suffixes)
-            )
-            for language in self.plugins.languages.values()
-        }
-
     def open(self, files: Files, lab: Lab, language: Language) -> Program:
-        files = course.with_support(files, self.assignment.support)
-        return language.open(files, lab, self.sandbox, self.assignment.limits)
-
-    def _judge_patiently(
-        self, files: Files, lab: Lab, language: Language, suite: list[Case], seeks_slips: bool
-    ) -> Result:
-        return self._retries.run(
-            lambda: self._judge(files, lab, language, suite, seeks_slips),
-            self.assignment.limits.total_seconds,
-        )
-
-    def _judge(
-        self, files: Files, lab: Lab, language: Language, suite: list[Case], seeks_slips: bool
-    ) -> Result:
-        with closing(self.open(files, lab, language)) as program:
-            return judge(lab, language.name, program, suite, self.assignment.points(lab), seeks_slips)
-
-    def _key(self, lab: Lab) -> str:
-        """All that the cases and a result depend on, but for the submission and its language."""
-        with self._lock:
-            if lab.name not in self._keys:
-                settings = self.assignment
-                here = Path(__file__).parents[1]
-                self._keys[lab.name] = digest(
-                    __version__,
-                    code_stamp([here] if lab.folder.is_relative_to(here) else [here, lab.folder]),
-                    self.sandbox.confined,
-                    lab.name,
-                    repr(settings.lab_tables),  # in their order, which is that of the checks
-                    str(settings.seed),
-                    [list(read_mazes(lab, each).items()) for each in (settings.mazes, settings.public_mazes)],
-                    (settings.starter, settings.support, settings.solution),
-                    settings.limits,
-                    settings.kit,
-                )
-            return self._keys[lab.name]
+        return self._judge.open(files, lab, language)
 
     def suite(self, lab: Lab) -> Suite:
-        with self._lock:
-            if lab.name not in self._suites:
-                try:
-                    self._suites[lab.name] = self._cached_suite(lab)
-                except LastingError as error:  # the next student would only meet it again
-                    self._suites[lab.name] = error
-            if isinstance(suite := self._suites[lab.name], LastingError):
-                raise LastingError(str(suite))
-            return suite
+        return self._suites.get(lab)
 
-    def _cached_suite(self, lab: Lab) -> Suite:
-        key = "suite-" + self._key(lab)
-        if not (suite := self.cache.get(key, Suite)):
-            suite = frozen_suite(self.assignment) if self.assignment.kit else self.build_suite(lab)
-            self.cache.put(key, suite)
-        return suite
-
-    def build_suite(self, lab: Lab, public_only: bool = False) -> Suite:
-        cases = build_cases(lab, self.assignment, public_only)
-        # The reference knows nothing of the course's files, one of which may even have its name.
-        plain = Grader(self.plugins, replace(self.assignment, support={}), self.sandbox, Cache(None))
-        return Suite(cases, plain._try_reference(lab, cases))
-
-    def _try_reference(self, lab: Lab, cases: list[Case]) -> Result | None:
-        """Were the limits or the machine too tight for it, every student would fail by our fault."""
-        files = lab.reference()
-        language = next((each for each, source in self._sources(files).items() if source), None)
-        if not language:
-            return None
-        reference = self._judge_patiently(files, lab, language, cases, seeks_slips=False)
-        for check in reference.checks:
-            # It need not keep a course's rules about the code.
-            if check.verdict is not Verdict.PASSED and check.id not in self.assignment.checks:
-                cause = " ".join(map(self._english(lab, language.name).message, check.findings[-1:]))
-                kind = LastingError if check.verdict.graded else GraderError
-                raise kind(f"the reference itself fails {check.id} here: {cause}")
-        return reference
-
-    def _english(self, lab: Lab, language: str) -> Catalogue:
-        return self.plugins.catalogue("en").preferring(lab.folder / language, lab.folder)
+    def public_suite(self, lab: Lab) -> Suite:
+        """What a kit may hold."""
+        return self._suites.build(lab, public_only=True)
 
     def references(self, results: Iterable[Result]) -> dict[str, Result]:
         """The reference's own result for each lab that was run."""
@@ -220,7 +145,10 @@ class Grader:
         ]
         if not failed:
             return
-        check, words = min(failed, key=lambda check: bool(check.needs)), self._english(lab, result.language)
+        check, words = (
+            min(failed, key=lambda check: bool(check.needs)),
+            self._judge.english(lab, result.language),
+        )
         if not check.verdict.graded:
             kind = GraderError if check.verdict is Verdict.GRADER_ERROR else InputError
             raise kind(f"{settings.file}: solution cannot be graded: {words.message(check.findings[0])}")

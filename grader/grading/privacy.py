@@ -1,11 +1,15 @@
 """Keeps the instructor's private mazes, and the edits that mend slips, out of all that students get."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
 
+from grader.api.check import MEMORY_GROUP, Answers
+from grader.api.lab import Lab
+from grader.api.program import Case
 from grader.core.model import CheckResult, Finding, Result, Verdict
+from grader.engine.standing import MOSTLY_RIGHT
 
 F = TypeVar("F", bound=Finding)
 
@@ -20,8 +24,22 @@ def _is_harmless(finding: Finding) -> bool:
     """It holds nothing that the student's code gave us. A slip's line is in the source, not the output."""
     shows_a_run = finding.case or finding.picture or finding.output or (finding.place and not finding.edit)
     return not shows_a_run and (
-        bool(finding.edit) or set(finding.params) <= {"function", "functions", "check"}
+        _explains_the_share(finding) or set(finding.params) <= {"function", "functions", "check"}
     )
+
+
+def has_edits(result: Result) -> bool:
+    return any(finding.edit for check in result.checks for finding in check.findings)
+
+
+def cases_to_explain(result: Result, lab: Lab, cases: Sequence[Case]) -> list[Case]:
+    """The public ones, without the large ones where no check that runs those has failed."""
+    public = [case for case in cases if not case.private]
+    functions = {check.id: check for check in lab.checks if isinstance(check, Answers)}
+    if any(_fails(check) and not check.needs and check.id not in functions for check in result.checks):
+        return public
+    wanted = [check.covers for check in functions.values()]
+    return [case for case in public if case.group == MEMORY_GROUP or any(covers(case) for covers in wanted)]
 
 
 def with_public_feedback(full: Result, public: Result) -> Result:
@@ -35,8 +53,9 @@ def with_public_feedback(full: Result, public: Result) -> Result:
 
 def _explained(check: CheckResult, public: CheckResult | None) -> CheckResult:
     if public and _fails(check) and _fails(public) and check.needs == public.needs:
-        slips = tuple(_as_slip_only(finding) for finding in check.findings if finding.edit)
-        return replace(check, verdict=public.verdict, findings=(*slips, *public.findings))
+        evidence = [finding for finding in public.findings if not _explains_the_share(finding)]
+        reasons = filter(_explains_the_share, check.findings)
+        return replace(check, verdict=public.verdict, findings=(*evidence, *reasons))
     return replace(check, findings=tuple(map(_made_private, check.findings)))
 
 
@@ -44,8 +63,9 @@ def _fails(check: CheckResult) -> bool:
     return check.verdict.graded and check.verdict is not Verdict.PASSED
 
 
-def _as_slip_only(finding: Finding) -> Finding:
-    return replace(finding, case="", private=False, picture=None, output="")
+def _explains_the_share(finding: Finding) -> bool:
+    """It says why a check is a near miss, which only the run on every case can tell."""
+    return bool(finding.edit) or finding.label == MOSTLY_RIGHT
 
 
 def _made_private(finding: F) -> F:

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.api.lab import Lab
+from grader.api.lab import Given, Lab
 from grader.api.program import Case
 from grader.core.errors import InputError
 from grader.core.model import Result
@@ -21,6 +21,7 @@ PUBLIC_SEED = 0
 class Suite(Struct, frozen=True):
     cases: list[Case]
     reference: Result | None = None  # the model solution, graded like any submission
+    given: dict[str, Given] = {}  # what the course's starter passes, by its language
 
 
 def read_mazes(lab: Lab, paths: Sequence[str]) -> dict[str, Grid]:

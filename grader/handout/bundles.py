@@ -15,7 +15,9 @@ from grader.grading.starters import given_files
 from grader.grading.suite import Suite
 from grader.grading.templates import render
 from grader.handout.editions import staff_wheels, student_wheels
+from grader.handout.task import task_sheet
 from grader.reports import classroom50, gradescope
+from grader.reports.plain import kit_words
 from grader.settings.assignment import Assignment
 
 STAFF_SETTINGS = "settings.json"  # in Gradescope's zip
@@ -25,7 +27,9 @@ _SAMPLE_CELLS = {"maze1": 25, "maze2": 64, "maze3": 150}
 def kit(grader: Grader, language: str, lang: str) -> dict[str, bytes]:
     (lab,), assignment = grader.labs, grader.assignment
     starters = {f"mine/{name}": content for name, content in given_files(assignment, lab, language).items()}
-    suite = grader.build_suite(lab, public_only=True)
+    if len(starters) == len(assignment.support):
+        raise InputError(f"--language {language}: the lab {lab.name} has no starter in it.")
+    suite = grader.public_suite(lab)
     wheels = {f"kit/{name}": wheel for name, wheel in _student_wheels(lab, assignment, suite).items()}
     templates = {
         "README.md": f"README.{lang}.md",
@@ -38,11 +42,15 @@ def kit(grader: Grader, language: str, lang: str) -> dict[str, bytes]:
     tests = {re.sub(r"\W", "_", f"test_{check}"): check for check in lab.weights}
     facts = {"lab": lab, "language": language, "lang": lang, "starters": starters, "tests": tests}
     mazes = {f"mazes/{Path(path).name}": Path(path).read_bytes() for path in assignment.public_mazes}
+    mazes = mazes or _sample_mazes(lab, suite.cases)
+    samples = [
+        case for case in suite.cases if f"mazes/{case.id}.txt" in mazes and not assignment.public_mazes
+    ]
     return {
         **{path: _render(template, **facts) for path, template in templates.items()},
         **starters,
-        **(mazes or _sample_mazes(lab, suite.cases)),
-        "TASK.md": (lab.folder / "task" / f"{lang}.md").read_bytes(),
+        **mazes,
+        "TASK.md": task_sheet(lab, assignment, language, kit_words(grader.plugins.catalogue(lang)), samples),
         "requirements.txt": "".join(f"./{name}\n" for name in wheels).encode(),
         **wheels,
     }
@@ -51,7 +59,7 @@ def kit(grader: Grader, language: str, lang: str) -> dict[str, bytes]:
 def classroom50_bundle(grader: Grader, lang: str) -> dict[str, bytes]:
     """Anyone can read it, so it holds no more than a kit does."""
     (lab,) = grader.labs
-    wheels = _student_wheels(lab, grader.assignment, grader.build_suite(lab, public_only=True))
+    wheels = _student_wheels(lab, grader.assignment, grader.public_suite(lab))
     ungraded = grader.plugins.catalogue(lang).say("ungraded")
     script = _render("classroom50.py", lang=lang, wheels=list(wheels), ungraded=ungraded, form=classroom50)
     return {"autograder.py": script, **wheels}
@@ -74,6 +82,7 @@ def gradescope_bundle(grader: Grader, lang: str) -> dict[str, bytes]:
         public_mazes=tuple(public),
         adjustments=None,
         roster=None,
+        sources=(),
         file=STAFF_SETTINGS,
     )
     return {

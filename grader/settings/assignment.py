@@ -10,8 +10,6 @@ from grader.api.lab import Lab
 from grader.api.program import Limits
 from grader.core.errors import InputError
 from grader.settings.late import Late
-from grader.settings.spelling import spelling as spelling
-from grader.settings.spelling import suggestion as suggestion
 
 FILE_NAME = "grader.toml"
 LAB_TABLES = ("names", "options", "maze", "checks")  # only the lab knows what they may hold
@@ -40,6 +38,7 @@ class Assignment(Struct, frozen=True, omit_defaults=True):
     checks: dict[str, Any] = {}
     # The rest cannot be set in grader.toml.
     file: str = ""  # that the settings were read from
+    sources: tuple[str, ...] = ()  # where the course's code was found
     kit: str = ""  # the wheel or folder that holds a kit's cases
 
     @property

@@ -9,8 +9,8 @@ from msgspec.structs import asdict, replace
 
 from grader.api.lab import Lab
 from grader.core.errors import InputError
+from grader.core.text import spelling, suggestion
 from grader.settings.assignment import Assignment
-from grader.settings.spelling import spelling, suggestion
 
 _LARGEST_NUMBER = 10**6
 _TAKEN_NAMES = ("total", "late", "comment", "reviewed")  # they mean something else in the adjustments

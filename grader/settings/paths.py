@@ -24,8 +24,11 @@ def resolved(table: Mapping[str, Any], folder: Path) -> dict[str, Any]:
             found[key] = str(folder / _portable(table[key])) if table[key] else None
     for key in ("mazes", "public_mazes"):
         found[key] = _maze_files(key, table.get(key, []), folder)
+    found["sources"] = []
     for key in ("starter", "support", "solution"):
-        found[key] = _code(key, table.get(key, []), folder)
+        matches = list(_matches(key, table.get(key, []), folder))
+        found[key] = _code(key, matches, folder)
+        found["sources"] += map(str, matches)
     return found
 
 
@@ -53,10 +56,10 @@ def _maze_files(key: str, value: object, folder: Path) -> list[str]:
     return list(dict.fromkeys(files))
 
 
-def _code(key: str, value: object, folder: Path) -> dict[str, bytes]:
+def _code(key: str, matches: list[Path], folder: Path) -> dict[str, bytes]:
     """A folder gives what it holds, and a file itself."""
     files: dict[str, bytes] = {}
-    for match in _matches(key, value, folder):
+    for match in matches:
         if folder.resolve().is_relative_to(match.resolve()):
             raise InputError(f"{key}: {match} holds these settings too. Give it a folder of its own.")
         found = {match.name: match} if match.is_file() else dict(_files_in(match))

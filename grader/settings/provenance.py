@@ -45,7 +45,9 @@ def require_naming(assignment: Assignment, graded: Sequence[Path], is_class: IsC
     if len(graded) > 1 or not work.is_dir() or here not in work.parents:
         return
     repository = next((place for place in (work, *work.parents) if (place / ".git").exists()), None)
-    named = [Path(path).resolve() for path in (*assignment.mazes, *assignment.public_mazes)]
+    named = [
+        Path(path).resolve() for path in (*assignment.mazes, *assignment.public_mazes, *assignment.sources)
+    ]
     reaches_out = not all(path.is_relative_to(here) for path in named)
     is_risky = repository == here or reaches_out or assignment.adjustments or assignment.roster
     if is_risky and not is_class(work) and not is_class(work.parent):

@@ -13,14 +13,13 @@ from grader.api.lab import Lab
 from grader.api.program import Limits
 from grader.core.errors import InputError
 from grader.core.storage import read_whole
-from grader.core.text import decode
+from grader.core.text import decode, spelling, suggestion
 from grader.settings import late, paths
 from grader.settings.assignment import LAB_TABLES, Assignment
 from grader.settings.checking import checked
-from grader.settings.spelling import spelling, suggestion
 
 _MOST_MB = 1
-_KEYS = [key for key in Assignment.__struct_fields__ if key not in ("file", "kit")]
+_KEYS = [key for key in Assignment.__struct_fields__ if key not in ("file", "sources", "kit")]
 _TABLES = {"limits": Limits.__struct_fields__, "late": late.KEYS}
 _POINTS = ("weights", "manual")
 _TYPE_WORDS = {

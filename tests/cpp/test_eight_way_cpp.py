@@ -2,6 +2,8 @@ import pytest
 from support import ROOT, SUBMISSIONS, edited, lost
 
 from grader.core.model import Verdict
+from grader.grading.starters import starter_files
+from grader.labs.eight_way.lab import eight_way
 
 TEXTBOOK = (SUBMISSIONS / "cpp-eight-way-textbook" / "migong.cpp").read_text("utf-8")
 PRINT = 'printf("(%d,%d)\\n", queue[k].row + 1, queue[k].col + 1);'
@@ -159,7 +161,7 @@ MISTAKES = {
     ),
     "file-lacks-the-entrance": (textbook(SAVE, "if (k) " + SAVE), {"save_path"}, "file-too-short"),
     "starter": (
-        {"maze.cpp": (ROOT / "grader/labs/eight_way/starter/cpp/maze.cpp").read_bytes()},
+        starter_files(eight_way(), "cpp"),
         EVERYTHING,
         "prints-no-path",
     ),

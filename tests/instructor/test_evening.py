@@ -15,7 +15,7 @@ import pytest
 from downloads import downloads, plant, zipped
 from support import RIGHT, ROOT, SUBMISSIONS, run_grade, with_body
 
-from grader.grading.grader import Grader
+from grader.grading.judging import Judge
 
 WRONG_TURN = (SUBMISSIONS / "turn-left-turns-right" / "maze.py").read_text("utf-8")
 DOWNLOADS = downloads(RIGHT, WRONG_TURN)
@@ -77,8 +77,8 @@ def test_moodles_feedback_zip_has_a_page_for_each_participant(evening, tmp_path)
 def test_a_second_run_grades_only_what_changed_and_says_whose_marks_moved(evening, tmp_path, monkeypatch):
     plant(tmp_path, PAIR)
     assert "moved" not in evening("class", "--html", "class/out")[1]
-    judged, judge = [], Grader._judge
-    monkeypatch.setattr(Grader, "_judge", lambda self, *args: judged.append(args[0]) or judge(self, *args))
+    judged, judge = [], Judge.run
+    monkeypatch.setattr(Judge, "run", lambda self, *args: judged.append(args[0]) or judge(self, *args))
     assert "No mark has moved" in evening("class")[1]
     plant(tmp_path, {"grader.toml": "[weights]\nturn_left = 10"})
     _, said, rows = evening("class")

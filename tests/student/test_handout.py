@@ -20,7 +20,9 @@ from support import RIGHT, ROOT, SUBMISSIONS, run_grade, with_body
 
 from grader.api.program import Limits
 from grader.cli.main import main
+from grader.grading.starters import starter_files
 from grader.handout.hosted import read_staff_settings
+from grader.labs.wall_follower.lab import wall_follower
 from grader.settings import seal
 from grader.settings.assignment import Assignment
 from grader.settings.reading import read_assignment
@@ -120,7 +122,7 @@ def solutions():
             if isinstance(function, ast.FunctionDef):
                 body = function.body[bool(ast.get_docstring(function)) :]
                 yield "".join("".join(source.splitlines()[body[0].lineno - 1 : function.end_lineno]).split())
-    starters = {path.read_bytes() for path in (ROOT / "grader").glob("labs/*/starter/*/*.*")}
+    starters = starter_files(wall_follower(), "cpp").values()
     for path in (ROOT / "reference").rglob("*.cpp"):
         if path.read_bytes() not in starters:
             yield "".join(path.read_text("utf-8").split())
@@ -156,14 +158,14 @@ def test_settings_travel_whole_to_gradescope_and_in_part_to_students(desk, plugi
 
 def told(done):
     checks = json.loads(done.stdout)["submissions"][0]["checks"]
-    return [(check["id"], check["score"], [each["label"] for each in check["findings"]]) for check in checks]
+    return [(check["verdict"], [each["label"] for each in check["findings"][:1]]) for check in checks]
 
 
 @pytest.mark.parametrize(
     ("folder", "example"),
     [("我的 kit", "left-hand-rule"), ("我的 kit", "first-visits-kept"), ("eight", "eight-way-not-shortest")],
 )
-def test_the_kit_gives_the_instructors_marks_and_feedback(desk, student, folder, example):
+def test_the_kit_gives_the_instructors_verdicts_and_causes(desk, student, folder, example):
     arguments = [
         shutil.copytree(SUBMISSIONS / example, desk / folder / example),
         "--trust",

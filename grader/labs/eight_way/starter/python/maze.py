@@ -1,4 +1,4 @@
-"""The eight-way lab. Replace each `raise NotImplementedError` with your own code.
+"""Replace each `raise NotImplementedError` with your own code.
 
 A grid is a list of rows, each a list of 0 (open) and 1 (wall).
 A route is a list of (row, column) tuples, counted from 0, with the entrance first.

@@ -29,7 +29,7 @@ def load_maze(filename):
 
 
 def walk_maze(cells, width, height):
-    """Return the list of positions in the right-hand walk, from the entrance to the exit."""
+    """Return the list of positions in the walk along the wall, from the entrance to the exit."""
     raise NotImplementedError
 
 

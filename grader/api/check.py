@@ -46,7 +46,7 @@ class Answers(Check):
     # By label: answers that are right but for one consistent difference, which is a near miss.
     other_forms: Mapping[str, Verify] = field(default_factory=dict)
     call_forms: Sequence[CallForm] = ()
-    # A call form that fills the student's globals. The first call has it, so that no hang is waited for twice.
+    # A form that fills the student's globals. The first call has it, so that no hang is waited for twice.
     primer: CallForm | None = None
     idle: Sequence[Callable[[Call], Any]] = (lambda call: None,)  # what each way of doing nothing gives
     read: Callable[[Call, Any], Any] | None = None  # turns a value into the terms in which it is judged
@@ -69,6 +69,7 @@ class MoreCases(Check):
     # The check that must be right or a near miss. Without one, any function that solves some mazes will do.
     needs: str = ""
     causes: Mapping[str, Diagnosis] = field(default_factory=dict)
+    other_forms: Mapping[str, Verify] = field(default_factory=dict)
     storage_follows_size: bool = False  # fixed arrays earn nothing, however large
 
 

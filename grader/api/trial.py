@@ -2,7 +2,7 @@
 
 import reprlib
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -14,6 +14,7 @@ from grader.core.model import Finding, Tally, Verdict
 from grader.core.text import clean
 from grader.maze.picture import crop
 
+_FEW = 3  # after a hang, not all cases are run
 _CALL, _GROUP = attrgetter("call"), attrgetter("case.group")
 
 
@@ -85,7 +86,7 @@ class Trial:
         ]
 
     def findings(
-        self, difference: Callable[[Attempt], Finding], diagnoses: Mapping[str, Diagnosis] | None = None
+        self, difference: Callable[[Attempt], Finding], causes: Iterable[tuple[str, Diagnosis]] = ()
     ) -> list[Finding]:
         """The first cause that explains the failures, if any, and then the smallest failure itself.
 
@@ -105,7 +106,7 @@ class Trial:
         )
         if evidence.verdict is Verdict.MISSING or not evidence.verdict.graded:
             return [evidence]
-        for label, explains in {**_ANY_FUNCTION, **(diagnoses or {})}.items():
+        for label, explains in (*_ANY_FUNCTION.items(), *causes):
             if explains(self):
                 return [Finding(label, dict(function), evidence.verdict), evidence]
         return [evidence]
@@ -145,7 +146,7 @@ def fails_only(concerns: Callable[[Case], bool], at_least: float = 1) -> Diagnos
     def explains(trial: Trial) -> bool:
         concerned = sum(concerns(attempt.case) for attempt in trial.attempts)
         others = sum(not concerns(case_of(call)) for call in trial.calls)
-        others_ran = 0 < others == len(trial.attempts) - concerned
+        others_ran = len(trial.attempts) - concerned >= min(others, _FEW) > 0
         enough = len(trial.failed) >= at_least * concerned
         return others_ran and enough and all(concerns(attempt.case) for attempt in trial.failed)
 

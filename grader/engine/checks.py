@@ -27,7 +27,7 @@ from grader.core.text import clean
 from grader.engine.calling import Cases, select
 from grader.engine.functions import Functions
 from grader.engine.growth import Growth, measure_growth
-from grader.engine.standing import Level, Standing
+from grader.engine.standing import Level, Standing, forms_as_causes
 
 
 class Checks:
@@ -104,21 +104,25 @@ class Checks:
     def _more_cases(self, check: MoreCases) -> CheckResult:
         if not (taking_part := self._taking_part(check.of, check.needs)):
             return self._not_reached(check, list(check.of))
-        findings: list[Finding] = []
+        failing: list[tuple[Standing, Trial]] = []
         for name, standing in taking_part:
             trial = self.further[check.id, name] = self._try_further(name, standing, check.of[name])
-            counted = _without_known_mistakes(standing, trial)
-            if trial.failed and counted.ok:
-                self.notes.append(
-                    Finding("not-counted-twice", {"function": trial.calls[0].function, "check": check.id})
-                )
-            if counted.failed and not findings:
-                # The function's own cases show by contrast what the failing ones have in common.
-                solved = standing.trial.keeping(lambda attempt: attempt.passed)
-                findings = (solved + counted).findings(standing.caller.check.difference, check.causes)
-        if not findings and check.storage_follows_size:
-            return CheckResult.of(check.id, self._program.fixed_storage())
-        return CheckResult.of(check.id, *findings)
+            if (counted := _without_known_mistakes(standing, trial)).failed:
+                failing.append((standing, counted))
+            elif trial.failed:
+                function = standing.caller.check.function
+                self.notes.append(Finding("not-counted-twice", {"function": function, "check": check.id}))
+        if not failing:
+            return CheckResult.of(
+                check.id, self._program.fixed_storage() if check.storage_follows_size else None
+            )
+        forms = forms_as_causes(check.other_forms)
+        worst = [each for each in failing if not any(explains(each[1]) for explains in forms.values())]
+        standing, trial = (worst or failing)[0]
+        # The function's own cases show by contrast what the failing ones have in common.
+        trial = standing.trial.keeping(lambda attempt: attempt.passed) + trial
+        findings = trial.findings(standing.caller.check.difference, {**forms, **check.causes}.items())
+        return replace(CheckResult.of(check.id, *findings), near_miss=not worst)
 
     def _try_further(self, name: str, standing: Standing, wanted: Selection) -> Trial:
         """Without the time-outs that slowness explains, so that slow but right costs only run time."""
@@ -163,7 +167,7 @@ class Checks:
             standing = self.functions.earned(name) if self.result(name).verdict.graded else None
             if standing and standing.is_credited and (slow := standing.slow + self._slow.get(name, [])):
                 trial = Trial([attempt.call for attempt in slow], slow)
-                return trial.findings(standing.caller.check.difference, check.causes)
+                return trial.findings(standing.caller.check.difference, check.causes.items())
         growths = (self._growth(name) for name, _ in self._taking_part(check.of, check.needs))
         return [growth.finding for growth in growths if growth and growth.finding]
 
@@ -172,7 +176,7 @@ class Checks:
             if self._is_credited(name) and (kept := self.functions.earned(name).caller.examiner.carried_over):
                 return kept
         callers = [standing.caller for _, standing in self._taking_part(check.of, check.needs)]
-        cases = select(self._cases, _is_for_memory)
+        cases = _solved_by(self.functions.earned(check.needs), select(self._cases, _is_for_memory))
         rounds = [[caller.calls((case,))[0] for caller in callers] for case in cases]
         self.functions.earned(check.needs).caller.ready()
         fault = self._program.memory_fault(rounds)
@@ -201,6 +205,14 @@ class Checks:
 
     def timings(self) -> list[Timing]:
         return [timing for growth in self._growths.values() for timing in growth.timings]
+
+
+def _solved_by(standing: Standing, cases: Cases) -> Cases:
+    """For a function that is only mostly right, as many of its own solved mazes in their place."""
+    if standing.level is not Level.MOSTLY_RIGHT:
+        return cases
+    solved = (attempt.case for attempt in standing.trial.attempts if attempt.passed and attempt.case.draw)
+    return tuple(solved)[: len(cases)]
 
 
 def _is_named(case: Case) -> bool:

@@ -32,14 +32,18 @@ class Examiner:
         if not alone.passed:
             return trial
         again = self._run(calls, verify, apart=True)
-        if any(attempt.call is first.call for attempt in again.failed):
-            return again
-        if _timed_out(first):
-            # It was near the limit, or hit it once and then not. That doubt goes to the student.
-            if alone.outcome.seconds > _QUICK_SECONDS or self._run(calls, verify, apart=False).ok:
-                return again
-        self.carried_over = Finding("state-carried-over", {"function": first.call.function})
+        is_cured = not any(attempt.call is first.call for attempt in again.failed)
+        if is_cured and not self._was_near_a_limit(first, alone, trial, verify):
+            self.carried_over = Finding("state-carried-over", {"function": first.call.function})
         return again
+
+    def _was_near_a_limit(self, first: Attempt, alone: Attempt, trial: Trial, verify: Verify) -> bool:
+        """A limit that is hit once and then not is a doubt, which goes to the student."""
+        if not _timed_out(first):
+            return False
+        prints_much = bool(first.outcome.fault and first.outcome.fault.label == "endless-output")
+        is_slow = alone.outcome.seconds > _QUICK_SECONDS
+        return prints_much or is_slow or self._run(trial.calls, verify, apart=False).ok
 
     def alone(self, call: Call, verify: Verify) -> Attempt:
         """On freshly loaded code."""

@@ -8,7 +8,7 @@ from grader.api.program import Case, Program
 from grader.api.trial import Trial
 from grader.core.model import CheckResult
 from grader.engine.marking import Marking
-from grader.engine.standing import causes_of
+from grader.engine.standing import forms_as_causes
 
 
 def replay(
@@ -25,7 +25,7 @@ def replay(
             program.restart()
             trial = caller.trial(caller.calls((case,)))
             # One maze is too little to tell any cause by but another form of the right answer.
-            causes = {label: cause for label, cause in causes_of(check).items() if label in check.other_forms}
+            causes = forms_as_causes(check.other_forms).items()
             findings = program.respelled(trial.findings(check.difference, causes))
             replayed.append((CheckResult.of(name, *findings), trial))
     return replayed

@@ -1,10 +1,11 @@
 """What one function earns under its own check: all, a near miss, or nothing."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import lru_cache
+from typing import NamedTuple
 
 from grader.api.check import Answers
 from grader.api.program import Call, Case, Verify
@@ -12,9 +13,10 @@ from grader.api.trial import Attempt, Diagnosis, Trial, case_of
 from grader.core.model import Finding
 from grader.engine.calling import Caller, Cases
 
-_MOST_STOPS = 4  # each may take a whole time limit
-_SOME_MAZES = 2
 MOSTLY_RIGHT = "mostly-right"
+_SOME_MAZES = 2
+_FAIR_SAMPLE = 8  # solved mazes that may speak for those that were never run
+_MOST_STOPS = 6  # each may take a whole time limit
 
 
 class Level(IntEnum):
@@ -39,54 +41,65 @@ class Standing:
         return self.level >= Level.MOSTLY_RIGHT
 
 
+class _Score(NamedTuple):
+    """On the mazes of one seed on which one way of doing nothing is wrong."""
+
+    solved: int
+    run: int
+    total: int
+
+    @property
+    def is_most(self) -> bool:
+        enough = max(_SOME_MAZES, min(_FAIR_SAMPLE, self.total / 2))
+        return self.solved >= enough and 2 * self.solved >= self.run
+
+
 @lru_cache(maxsize=64)
 def by_weight(check: Answers, cases: Cases, slowness_is_apart: bool) -> tuple[Cases, Cases]:
     """The cases on which even a slow answer ends at once, and the others, the smallest first."""
-    heavy = [case for case in cases if slowness_is_apart and check.may_be_slow(case)]
-    light = tuple(case for case in cases if not (slowness_is_apart and check.may_be_slow(case)))
-    return light, tuple(sorted(heavy, key=lambda case: case.size))
+    if not slowness_is_apart:
+        return cases, ()
+    light = tuple(case for case in cases if not check.may_be_slow(case))
+    return light, tuple(sorted(filter(check.may_be_slow, cases), key=lambda case: case.size))
 
 
 def assess(caller: Caller, light: Trial, heavy_cases: Cases) -> Standing:
     """From a trial on the light cases. The heavy ones are run if the function gets that far."""
-    check = caller.check
-    light = _past_stops(caller, light)
-    trial, slow, later_fault = light, [], None
+    check, light, heavy = caller.check, _past_stops(caller, light), Trial([], [])
     if heavy_cases and not light.cut_short and _level(check, light)[0] > Level.NOTHING:
         heavy = caller.trial(caller.calls(heavy_cases))
-        slow = [attempt for attempt in heavy.failed if attempt.hit_limit]
-        heavy = heavy.keeping(lambda attempt: not attempt.hit_limit)
-        trial, later_fault = light + heavy, _other_fault(check, light, heavy)
+    slow = [attempt for attempt in heavy.failed if attempt.hit_limit]
+    heavy = heavy.keeping(lambda attempt: not attempt.hit_limit)
+    trial = light + heavy
     level, verify = _level(check, trial)
+    findings = (light if light.failed else trial).findings(check.difference, _causes(check))
+    findings += _second_mistake(check, light, heavy)
     if level >= Level.MOSTLY_RIGHT and check.together:
         right = trial if level is Level.OTHER_FORM else trial.keeping(lambda attempt: attempt.passed)
         if finding := check.together(right):
-            findings = trial.findings(check.difference, causes_of(check)) or [finding]
-            return Standing(caller, trial, Level.NOTHING, verify, findings, slow)
-    explained = light if light.failed and level is not Level.OTHER_FORM else trial
-    findings = explained.findings(check.difference, causes_of(check))
-    if later_fault:
-        findings.append(later_fault)
+            level, findings = Level.NOTHING, findings or [finding]
     if level is Level.MOSTLY_RIGHT:
-        seeded = [is_right for group in _seeded_solved(check, trial) for is_right in group]
-        findings.append(Finding(MOSTLY_RIGHT, {"percent": 100 * sum(seeded) // len(seeded)}))
+        scores = _scores(check, trial)
+        percent = 100 * sum(each.solved for each in scores) // sum(each.run for each in scores)
+        findings.append(Finding(MOSTLY_RIGHT, {"percent": percent}))
     return Standing(caller, trial, level, verify, findings, slow)
 
 
 def _level(check: Answers, trial: Trial) -> tuple[Level, Verify]:
     if trial.ok:
         return Level.RIGHT, check.verify
-    if trial.absent or any(_is_ungraded(attempt) for attempt in trial.failed):
+    if trial.absent or any(map(_is_ungraded, trial.failed)):
         return Level.NOTHING, check.verify
     for form in check.other_forms.values():
-        if _explains(form)(trial):
+        if _explains_failures(form)(trial):
             return Level.OTHER_FORM, _either(check.verify, form)
-    solved = _seeded_solved(check, trial)
     # Each seed counts by itself, or a table of the public answers would be right on half.
-    if solved and all(2 * sum(each) >= len(each) and sum(each) >= _SOME_MAZES for each in solved):
+    scores = _scores(check, trial)
+    if scores and all(score.is_most for score in scores):
         return Level.MOSTLY_RIGHT, check.verify
-    solves_some = solved and all(sum(each) >= _SOME_MAZES for each in solved)
-    return Level.SOLVES_SOME if solves_some else Level.NOTHING, check.verify
+    if scores and all(score.solved >= _SOME_MAZES for score in scores):
+        return Level.SOLVES_SOME, check.verify
+    return Level.NOTHING, check.verify
 
 
 def _is_ungraded(attempt: Attempt) -> bool:
@@ -97,32 +110,47 @@ def _either(first: Verify, second: Verify) -> Verify:
     return lambda call, value: first(call, value) or second(call, value)
 
 
-def _explains(form: Verify) -> Diagnosis:
-    def explains(trial: Trial) -> bool:
-        converts = all(not each.outcome.fault and form(each.call, each.value) for each in trial.failed)
-        return converts and any(each.value not in (None, []) for each in trial.failed)
-
-    return explains
+def _is_in_form(form: Verify, attempts: Iterable[Attempt]) -> bool:
+    return all(not each.outcome.fault and form(each.call, each.value) for each in attempts)
 
 
-def causes_of(check: Answers) -> dict[str, Diagnosis]:
-    return {label: _explains(form) for label, form in check.other_forms.items()} | dict(check.causes)
+def _explains_failures(form: Verify) -> Diagnosis:
+    """No answer at all is not another form of one."""
+    return lambda trial: (
+        _is_in_form(form, trial.failed) and any(a.value not in (None, []) for a in trial.failed)
+    )
 
 
-def _seeded_solved(check: Answers, trial: Trial) -> list[list[bool]]:
-    """For each seed, and each way of doing nothing: whether it is right on the mazes where that is wrong."""
-    groups: dict[tuple[int, int], dict[Case, bool]] = {
-        (case_of(call).draw, way): {} for call in trial.calls for way in _idle_ways_that_fail(check, call)
-    }
+def forms_as_causes(forms: Mapping[str, Verify]) -> dict[str, Diagnosis]:
+    return {label: _explains_failures(form) for label, form in forms.items()}
+
+
+def _causes(check: Answers) -> list[tuple[str, Diagnosis]]:
+    """A form that every answer is in comes first. One that only the wrong answers are in may be chance."""
+
+    def throughout(form: Verify) -> Diagnosis:
+        return lambda trial: _explains_failures(form)(trial) and _is_in_form(form, trial.attempts)
+
+    first = [(label, throughout(form)) for label, form in check.other_forms.items()]
+    return [*first, *check.causes.items(), *forms_as_causes(check.other_forms).items()]
+
+
+def _scores(check: Answers, trial: Trial) -> list[_Score]:
+    solved: dict[tuple[int, int], dict[Case, bool | None]] = defaultdict(dict)
+    for call in trial.calls:
+        for way in _idle_ways_that_fail(check, call):
+            solved[case_of(call).draw, way][case_of(call)] = None
     for attempt in trial.attempts:
         for way in _idle_ways_that_fail(check, attempt.call):
-            right = groups.setdefault((attempt.case.draw, way), {})
-            right[attempt.case] = attempt.passed and right.get(attempt.case, True)
-    return [list(right.values()) for right in groups.values()]
+            mazes = solved[attempt.case.draw, way]
+            mazes[attempt.case] = attempt.passed and mazes.get(attempt.case) is not False
+    outcomes = (list(mazes.values()) for mazes in solved.values())
+    return [_Score(each.count(True), len(each) - each.count(None), len(each)) for each in outcomes]
 
 
 @lru_cache(maxsize=8192)
 def _idle_ways_that_fail(check: Answers, call: Call) -> list[int]:
+    """None for a case that no seed made."""
     if not case_of(call).draw:
         return []
     return [way for way, idle in enumerate(check.idle) if not check.verify(call, idle(call))]
@@ -132,21 +160,23 @@ def _past_stops(caller: Caller, trial: Trial) -> Trial:
     """After a hang or a fatal crash, the seeded mazes still tell whether the function is mostly right."""
     if trial.absent or not trial.cut_short or len(trial.attempts) == len(trial.failed):
         return trial
-    unrun = trial.calls[len(trial.attempts) :]
-    left = _in_turn(call for call in unrun if _idle_ways_that_fail(caller.check, call))
-    attempts = list(trial.attempts)
-    passed = 0
+    check, attempts = caller.check, list(trial.attempts)
+    left = _in_turn(call for call in trial.calls[len(attempts) :] if _idle_ways_that_fail(check, call))
     for stops in range(1, _MOST_STOPS + 1):
-        more = caller.trial(left).attempts
+        stopped_in = {attempt.case.group for attempt in attempts if attempt.outcome.fatal}
+        left.sort(key=lambda call: case_of(call).group in stopped_in)
+        promising = [call for call in left if case_of(call).group not in stopped_in]
+        more = caller.trial(promising or left).attempts
         attempts += more
-        passed += sum(attempt.passed for attempt in more)
-        left = left[len(more) :]
-        if not left or not more or passed < stops:
+        del left[: len(more)]
+        scores = _scores(check, Trial(trial.calls, attempts))
+        is_settled = all(2 * score.solved >= score.total for score in scores)
+        if not more or not left or is_settled or sum(score.solved for score in scores) < stops:
             break
     return Trial(trial.calls, attempts)
 
 
-def _in_turn(calls: Iterable[Call]) -> Sequence[Call]:
+def _in_turn(calls: Iterable[Call]) -> list[Call]:
     """One from each seed in turn, so that those that are run before we give up are of every seed."""
     by_draw = defaultdict(list)
     for call in calls:
@@ -155,8 +185,8 @@ def _in_turn(calls: Iterable[Call]) -> Sequence[Call]:
     return [call for _, call in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def _other_fault(check: Answers, light: Trial, heavy: Trial) -> Finding | None:
-    """A second mistake, which only heavy cases show."""
+def _second_mistake(check: Answers, light: Trial, heavy: Trial) -> Sequence[Finding]:
+    """A fault that only heavy cases show, in a function that also fails light ones."""
     known = {attempt.outcome.fault.label for attempt in light.failed if attempt.outcome.fault}
     new = heavy.keeping(lambda each: bool(each.outcome.fault and each.outcome.fault.label not in known))
-    return new.findings(check.difference)[-1] if light.failed and new.failed else None
+    return new.findings(check.difference)[-1:] if light.failed else []

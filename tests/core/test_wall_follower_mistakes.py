@@ -1,7 +1,7 @@
 """Each mistake loses exactly its own checks, and is named for what it is and for nothing else."""
 
 import pytest
-from support import RIGHT, SOLVER_CHECKS, SUBMISSIONS, edited, labels, lost, with_body
+from support import RIGHT, SOLVER_CHECKS, SUBMISSIONS, check_of, edited, labels, lost, with_body
 
 from grader.api.program import Limits
 from grader.grading.grader import Grader
@@ -33,6 +33,7 @@ once = {p for p in moves if walk.count(p) == 1}
 beside = {p for pair in zip(moves, moves[1:]) if once & set(pair) for p in pair}
 return [p for p in dict.fromkeys(moves) if p in beside]"""
 
+OTHER_FORMS = {*diagnoses.WALK_FORMS, *diagnoses.ROUTE_FORMS, *loading.FORMS} - {"width-and-height-swapped"}
 # (label, source, the check that names it, the checks that are lost if not only that one)
 MISTAKES = [
     ("turns-right-instead", example("turn-left-turns-right"), "turn_left"),
@@ -92,7 +93,7 @@ MISTAKES = [
         "repeats-kept",
         then(
             "remove_backtracking",
-            "[p for p in answer for _ in range(1 + ([p, p] == args[0][args[0].index(p):][:2]))]",
+            "answer[:2] + answer[1:] if args[0][1] == args[0][2] else answer",
         ),
         "duplicates",
     ),
@@ -135,7 +136,12 @@ MISTAKES = [
 def test_a_mistake_is_named_and_costs_once(grade, mistake):
     label, source, check, *others = mistake
     result = grade(source)
-    assert lost(result) == (others[0] if others else SOLVER_CHECKS if check == "path" else {check})
+    is_near = check_of(result, check).near_miss
+    assert lost(result) == (
+        others[0] if others else SOLVER_CHECKS if check == "path" and not is_near else {check}
+    )
+    if label in OTHER_FORMS:
+        assert is_near
     assert labels(result, check)[0] == label
 
 

@@ -55,7 +55,13 @@ CHECKS: tuple[Check, ...] = (
     ),
     _search("find_path", 20, routes.is_any_route, twin="shortest_path"),
     _search("shortest_path", 25, routes.is_shortest_route, twin="find_path"),
-    MoreCases("dead_maze", 10, of={"find_path": _is_dead, "shortest_path": _is_dead}, causes=diagnoses.DEAD),
+    MoreCases(
+        "dead_maze",
+        10,
+        of={"find_path": _is_dead, "shortest_path": _is_dead},
+        causes=diagnoses.DEAD,
+        other_forms=diagnoses.DEAD_FORMS,
+    ),
     Answers(
         "render",
         10,

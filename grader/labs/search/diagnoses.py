@@ -192,11 +192,15 @@ def _stops_short(attempt: Attempt) -> bool:
     return bool(flaw and flaw.label == "wrong-end" and is_dead(attempt.case))
 
 
+DEAD_FORMS: Mapping[str, Verify] = {
+    "other-sign-for-dead": lambda call, value: (
+        is_dead(case_of(call)) and isinstance(value, (int, float, str))
+    ),
+}
 DEAD: Mapping[str, Diagnosis] = {
     "wall-on-entrance-ignored": _ignores_wall_on(lambda maze: [maze.start]),
     "wall-on-exit-ignored": _ignores_wall_on(lambda maze: [*maze.goals]),
     "walls-on-ends-ignored": _ignores_wall_on(lambda maze: [maze.start, *maze.goals]),
-    "other-sign-for-dead": every_failure(lambda attempt: isinstance(attempt.value, (int, float, str))),
     "unfinished-route-kept": every_failure(_stops_short),
 }
 # Cost that merely grows too fast gets through the open mazes, and stops on the longest corridor.

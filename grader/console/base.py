@@ -4,12 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 
 from grader.api.execution import Executable, Execution, Job
-from grader.api.program import Call, Case, Outcome
+from grader.api.program import Call, Outcome
 from grader.core.errors import GraderError
 from grader.core.model import Doubt, Finding, Verdict
 
 SHOWN_OUTPUT = 2000  # characters
-TIMED_GROUPS = ("ladder", "reserve")
 
 
 class Console(ABC):
@@ -59,12 +58,6 @@ class Console(ABC):
 
 def unmarked(label: str) -> Finding:
     return Finding(label, verdict=Verdict.NOT_CHECKED)
-
-
-def case_of(call: Call) -> Case:
-    if call.case is None:
-        raise ValueError(f"a call to {call.function} needs a case")
-    return call.case
 
 
 def executions(executable: Executable, jobs: Iterable[Job]) -> Iterator[Execution]:

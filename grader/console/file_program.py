@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from grader.api.check import LADDER_GROUPS
 from grader.api.dialogue import Answer, FileScript
 from grader.api.execution import Executable, Execution
 from grader.api.program import Call, Case, Outcome
-from grader.console.base import SHOWN_OUTPUT, TIMED_GROUPS, Console, case_of, executions, unmarked
+from grader.api.trial import case_of
+from grader.console.base import SHOWN_OUTPUT, Console, executions, unmarked
 from grader.console.notation import plain
 from grader.console.paths import is_legal
 from grader.console.starting import Rehearsal, Start, rehearse
@@ -79,7 +81,7 @@ class FileProgram(Console):
         self._solved = {
             name: solved
             for name, solved in self._solved.items()
-            if solved.case.group not in TIMED_GROUPS or solved.run.fault
+            if solved.case.group not in LADDER_GROUPS or solved.run.fault
         }
 
     def _answers(self, calls: Sequence[Call]) -> Iterator[Outcome]:

@@ -5,11 +5,13 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from grader.api.check import LADDER_GROUPS
 from grader.api.dialogue import Answer, MenuScript
 from grader.api.execution import Executable, Execution
 from grader.api.program import Call, Outcome
+from grader.api.trial import case_of
 from grader.console import drawings
-from grader.console.base import TIMED_GROUPS, Console, case_of
+from grader.console.base import Console
 from grader.console.menu import Menu, sentences
 from grader.console.notation import plain, with_brackets
 from grader.console.sequels import Leftovers, find_leftovers
@@ -72,7 +74,7 @@ class MenuProgram(Console):
             runs = keyboard.generate_all((call.args[0], call.args[1], call.seed or 0) for call in calls)
             return map(self._new_maze, calls, runs)
         cases = [case_of(call) for call in calls]
-        self._timed.update(case.grid for case in cases if case.group in TIMED_GROUPS)
+        self._timed.update(case.grid for case in cases if case.group in LADDER_GROUPS)
         read = {Answer.ROUTE: self._route, Answer.PICTURE: self._picture, Answer.SAVED_FILE: self._saved_file}
         return map(read[answer], calls, keyboard.solve_all(case.grid for case in cases))
 

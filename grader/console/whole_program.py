@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from grader.api.execution import Executable, Execution, Job
 from grader.api.program import Call, Outcome
-from grader.console.base import SHOWN_OUTPUT, Console, case_of, executions
+from grader.api.trial import case_of
+from grader.console.base import SHOWN_OUTPUT, Console, executions
 from grader.console.notation import BRACKETED, plain
 from grader.core.model import Finding
 

@@ -103,7 +103,7 @@ MISTAKES = {
             *SURE_GENERATOR,
         ),
         SEARCHES,
-        "state-carried-over",
+        "second-maze-wrong",
     ),
     "only-8-by-8": (
         textbook(SEARCH, "int last = m == 8 && n == 8 ? search() : -1;"),

@@ -1,5 +1,6 @@
 import os
 import signal
+from decimal import Decimal
 
 import hypothesis
 import pytest
@@ -44,6 +45,12 @@ def grader(plugins):
     """The real engine with default settings, without the result cache."""
     with Sandbox(can_confine()) as sandbox:
         yield Grader(plugins, Assignment(), sandbox, Cache(None))
+
+
+@pytest.fixture(scope="session")
+def without_slips(grader):
+    """With the search for slips off, for tests of what a mistake looks like as it stands."""
+    return Grader(grader.plugins, Assignment(near_miss=Decimal(0)), grader.sandbox, Cache(None))
 
 
 @pytest.fixture(scope="session")

@@ -22,6 +22,7 @@ class Given(Struct, frozen=True):
 
     alone: tuple[str, ...] = ()
     with_stand_ins: tuple[str, ...] = ()
+    nearly: tuple[str, ...] = ()  # the starter is a near miss itself, so only a full pass counts
 
 
 def _takes_no_files(*_: object) -> NoReturn:
@@ -43,6 +44,7 @@ class Lab:
     read_maze: Callable[[Path], Grid] = _takes_no_files
     case_for: Callable[[str, Grid], Case] = _takes_no_files
     write_maze: Callable[[Grid], str] = lambda grid: "".join(row + "\n" for row in grid.rows())
+    support: frozenset[str] = frozenset()  # the course's own files, in which no slip is sought
     signs: Sequence[str] = ()  # text that marks code as this lab's, beside the functions' names
     recursion_limit: int = 1000
     tools: str = ""  # "module:class" of its grader.maze.tools.Tools, for `grade solve` and `grade generate`

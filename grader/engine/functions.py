@@ -11,7 +11,7 @@ from grader.api.trial import Trial
 from grader.core.model import Finding, Verdict
 from grader.engine.calling import Caller, Cases, select, try_in_best_form
 from grader.engine.examiner import StandIns
-from grader.engine.standing import Level, Standing, assess, by_weight
+from grader.engine.standing import MOSTLY_RIGHT, Level, Standing, assess, by_weight
 
 _OWN_SHARE = 3 / 4  # of the functions that have correct stand-ins
 
@@ -32,7 +32,7 @@ class Functions:
 
     def __init__(self, lab: Lab, given: Given, program: Program, switch: StandIns, cases: Cases) -> None:
         self.checks = _answer_checks(lab, program.prints_answers)
-        self._lab, self._given, self._program, self._switch, self._cases = lab, given, program, switch, cases
+        self._lab, self.given, self._program, self._switch, self._cases = lab, given, program, switch, cases
         self._slowness_is_apart = any(isinstance(check, RunTime) for check in lab.checks)
         self._standings: dict[str, Standing] = {}
         self._under_way: set[str] = set()
@@ -49,7 +49,10 @@ class Functions:
 
     def earned(self, name: str) -> Standing:
         standing = self.standing(name)
-        is_given = name in self._given.alone or name in self._given.with_stand_ins
+        if name in self.given.nearly and standing.level < Level.RIGHT:
+            findings = [finding for finding in standing.findings if finding.label != MOSTLY_RIGHT]
+            return replace(standing, level=Level.NOTHING, findings=findings)
+        is_given = name in self.given.alone or name in self.given.with_stand_ins
         if not is_given or not standing.is_credited or self._has_own_work():
             return standing
         finding = Finding("given-by-the-starter", {"function": self.checks[name].function}, Verdict.MISSING)
@@ -58,7 +61,7 @@ class Functions:
     def _judge(self, check: Answers) -> Standing:
         light, heavy = self._cases_of(check)
         caller, trial = self._try(check, self._correct_stand_ins(check), light)
-        if trial.failed and not trial.is_unwritten:
+        if trial.failed:
             tried = [caller.stand_ins]
             for stand_ins in self._other_stand_ins(check):
                 if stand_ins in tried:
@@ -149,10 +152,10 @@ class Functions:
         """Most of the small functions are right or nearly so, or the rest works without stand-ins."""
         offered = {name: _stand_in_for(check, self._cases) for name, check in self.checks.items()}
         small = [name for name, stand_in in offered.items() if stand_in and stand_in.rows]
-        own = [name for name in small if name not in self._given.alone]
+        own = [name for name in small if name not in self.given.alone]
         if own and sum(self.standing(name).is_credited for name in own) >= _OWN_SHARE * len(own):
             return True
-        rest = (name for name in self.checks if name not in small and name not in self._given.alone)
+        rest = (name for name in self.checks if name not in small and name not in self.given.alone)
         return any(self._works_unaided(self.standing(name)) for name in rest)
 
     def _works_unaided(self, standing: Standing) -> bool:

@@ -86,7 +86,7 @@ class Marking:
     def _failure(self, name: str) -> tuple[Caller, Sequence[Call], Verify] | None:
         """What a slip would have to put right, if this check has failed in a way that one could explain."""
         result, functions = self.checks.result(name), self.checks.functions
-        if _passes(result) or result.needs or not result.verdict.graded:
+        if _passes(result) or result.needs or not result.verdict.graded or name in functions.given.nearly:
             return None
         if name in functions.checks:
             standing = functions.standing(name)

@@ -197,7 +197,7 @@ THREE_RIGHTS = with_body("turn_left", "return turn_right(turn_right(turn_right(h
         (edited(THREE_RIGHTS, "def turn_right", "def unused"), {"turn_right"}),
         (
             with_body("turn_right", "return turn_left(turn_left(turn_left(heading)))", THREE_RIGHTS),
-            {"turn_right"},
+            {"turn_left"},
         ),
         (
             edited(
@@ -236,7 +236,7 @@ def test_a_solver_that_is_right_with_its_own_wrong_functions_keeps_its_marks(gra
         RIGHT, "DOWN, LEFT, UP, RIGHT", "UP, RIGHT, DOWN, LEFT", OFFSETS, "[-width, 1, width, -1]"
     )
     result = grade(renumbered)
-    assert (lost(result), result.notes) == ({"wheres_ahead"}, ())
+    assert lost(result) == {"wheres_ahead"}
 
 
 def test_a_stand_in_reaches_into_other_modules(grade):

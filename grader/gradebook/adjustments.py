@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from decimal import Decimal
 from difflib import get_close_matches
 from pathlib import Path
@@ -30,14 +30,15 @@ TITLES = {
     "penalty": "penalty 扣分",
     "bonus": "bonus 加分",
     "line": "line 代码行",
-    "reason": "reason comment 原因 理由",
     "judged": "judged",
+    "reason": "reason comment 原因 理由",
 }
 _COLUMN_OF = {word: column for column, words in TITLES.items() for word in words.split()}
 _WANTED = "no row of titles was found. It needs student, reason, and one of mark, penalty and bonus."
 _LINE = re.compile(r"(?:(.+?)\s*[:：]\s*)?0*([1-9][0-9]{0,6})(?:[.,]0+)?")
 _JUDGED = re.compile(r"code-([0-9a-f]{12}|none)")
-_QUOTED_FORMULA = re.compile(r"^'(?=[-=+@'])")  # how a spreadsheet is told that a cell is text
+# A spreadsheet takes a cell that starts so for a formula, and we a row for a remark, but for an apostrophe.
+_SPECIAL_START = tuple("-=+@＝＋－＠#'")
 
 Cells = Mapping[str, str]  # one row, by our names for the columns
 
@@ -104,7 +105,15 @@ def cells_of(table: Table, row: int, columns: Mapping[str, int]) -> Cells | None
     if cells["student"].startswith("#") or is_titles:
         return None
     cells["reason"] = _reason(table, row, columns["reason"])
-    return {name: _QUOTED_FORMULA.sub("", cell) for name, cell in cells.items()}
+    return {name: _unquoted(cell) for name, cell in cells.items()}
+
+
+def quoted(cell: str) -> str:
+    return f"'{cell}" if cell.startswith(_SPECIAL_START) else cell
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_SPECIAL_START) else cell
 
 
 def _reason(table: Table, row: int, column: int) -> str:
@@ -147,7 +156,7 @@ class Reader:
                 own = self.entries(cells, row) if cells else []
                 for index in self.owners(cells) if cells and own else ():
                     entries[index] = [*entries.get(index, ()), *own]
-                    refuse_repeats(entries[index], self._students[index].name)
+                    _refuse_repeats(entries[index], self._students[index].name)
             except RowError as error:
                 raise table.error(row, str(error)) from None
         return entries
@@ -258,11 +267,12 @@ def _amount(cell: str) -> Decimal | None:
     return points(cell.rstrip("%％"))
 
 
-def refuse_repeats(entries: Iterable[Entry], who: str) -> None:
-    seen: set[object] = set()
-    for entry in entries:
-        change = entry.adjustment
-        key = (change.kind, change.check) if change.kind in ("mark", "late") else change
-        if key in seen and change.kind != "reviewed":
-            raise RowError(f"{who} has this adjustment already.")
-        seen.add(key)
+def subject(change: Adjustment) -> Hashable:
+    """What a student can have only one decision on."""
+    return (change.kind, change.check) if change.kind in ("mark", "late", "reviewed") else change
+
+
+def _refuse_repeats(entries: Sequence[Entry], who: str) -> None:
+    subjects = [subject(entry.adjustment) for entry in entries if entry.adjustment.kind != "reviewed"]
+    if len(set(subjects)) < len(subjects):
+        raise RowError(f"{who} has this adjustment already, in an earlier row.")

@@ -1,6 +1,6 @@
 """Why students lost points or need a look, in words that fit all who share the cause."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -16,7 +16,7 @@ _UNSAID = "…"
 class Cause(Struct):
     """One mistake, and everyone who made it, by their place among the run's marks."""
 
-    check: str
+    check: str  # empty for a doubt
     label: str
     params: dict[str, str | int]  # those on which they all agree
     students: list[int]
@@ -29,15 +29,25 @@ class Cause(Struct):
 
 def shared_causes(run: Run, words: Catalogue) -> list[Cause]:
     """The commonest first."""
+    return _grouped(run, words, lambda mark: [(check.id, check.findings[0]) for check in _mistakes(mark)])
+
+
+def shared_doubts(run: Run, words: Catalogue) -> list[Cause]:
+    return _grouped(run, words, lambda mark: [("", reason) for reason in _reasons(mark)])
+
+
+def _grouped(
+    run: Run, words: Catalogue, found_in: Callable[[Mark], list[tuple[str, Finding]]]
+) -> list[Cause]:
     causes: dict[tuple[str, ...], Cause] = {}
     for index, mark in enumerate(run.marks):
-        for check in _mistakes(mark):
-            finding = check.findings[0]
+        for check, finding in found_in(mark):
             params = _public_params(finding)
-            key = (mark.result.lab, check.id, finding.label, _kind(finding))
+            key = (mark.result.lab, check, finding.label, _kind(finding))
             if not (cause := causes.get(key)):
-                cause = causes[key] = Cause(check.id, finding.label, params, [], run.words_for(mark, words))
-            cause.students.append(index)
+                cause = causes[key] = Cause(check, finding.label, params, [], run.words_for(mark, words))
+            if index not in cause.students[-1:]:
+                cause.students.append(index)
             cause.params = {name: _common(value, params.get(name)) for name, value in cause.params.items()}
     return sorted(causes.values(), key=lambda cause: -len(cause.students))
 
@@ -67,7 +77,7 @@ def _common(one: str | int, other: str | int | None) -> str | int:
 
 def _public_params(finding: Finding) -> dict[str, str | int]:
     """The index lies among the students' pages, so it names a cause without quoting a private maze."""
-    if not finding.private:
+    if not finding.private or finding.verdict is Verdict.GRADER_ERROR:
         return finding.params
     params: dict[str, str | int] = dict.fromkeys(finding.params, _UNSAID)
     if "function" in params:
@@ -89,16 +99,14 @@ def first_cause(mark: Mark, words: Catalogue) -> str:
 
 def review_reasons(mark: Mark, words: Catalogue) -> list[str]:
     """`words` are those for this mark."""
-    result = mark.result
-    ungraded = [check for check in result.checks if mark.scores[check.id] is None or not result.language]
-    reasons = [finding for check in ungraded for finding in check.findings][:1]
-    reasons += result.doubts
-    said = [one_line(words.say(reason.label, **_reason_params(reason))) for reason in reasons]
+    said = (one_line(words.say(reason.label, **_public_params(reason))) for reason in _reasons(mark))
     return list(dict.fromkeys(said))
 
 
-def _reason_params(reason: Finding) -> dict[str, str | int]:
-    return reason.params if reason.verdict is Verdict.GRADER_ERROR else _public_params(reason)
+def _reasons(mark: Mark) -> list[Finding]:
+    result = mark.result
+    unjudged = [check for check in result.checks if not check.verdict.graded or not result.language]
+    return [*[finding for check in unjudged for finding in check.findings][:1], *result.doubts]
 
 
 def slips(mark: Mark) -> Sequence[Edit]:

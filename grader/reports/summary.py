@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from grader.core.catalogue import Catalogue
 from grader.core.model import Mark, Student, Verdict
@@ -30,27 +31,32 @@ class Rate(Struct, frozen=True):
         return min(max(round(100 * self.passed / self.graded), 1), 99)
 
 
-class Summary(Struct, frozen=True):
+class Statistics(Struct, frozen=True):
+    figures: dict[str, int | float]
+    bands: list[tuple[str, int]]  # percentages, and how many scored in each range of them
+    rates: list[Rate]
+
+
+class Summary(Statistics, frozen=True):
     """Students are given by their place among the run's marks."""
 
     names: list[str]
     causes: list[str]  # of each student's first failure
-    figures: dict[str, int | float]
-    bands: list[tuple[str, int]]  # percentages, and how many scored in each range of them
-    rates: list[Rate]
     mistakes: list[Cause]  # those that several students made
     review: dict[int, str]
     slips: list[tuple[int, str]]
 
 
+def statistics(run: Run) -> Statistics:
+    return Statistics(figures(run), _bands(run.marks), _rates(run.marks))
+
+
 def summarise(run: Run, words: Catalogue) -> Summary:
     marks = [(index, mark, run.words_for(mark, words)) for index, mark in enumerate(run.marks)]
     return Summary(
+        *astuple(statistics(run)),
         distinct_names([mark.student for mark in run.marks]),
         [first_cause(mark, said) for _, mark, said in marks],
-        figures(run),
-        _bands(run.marks),
-        _rates(run.marks),
         [cause for cause in shared_causes(run, words) if len(cause.students) > 1],
         {index: " ".join(review_reasons(mark, said)) for index, mark, said in marks if needs_review(mark)},
         [(index, edit_line(edit, said)) for index, mark, said in marks for edit in slips(mark)],

@@ -12,6 +12,7 @@ from pathlib import Path
 from werkzeug.serving import make_server
 
 from grader.cli.marking import Marking, add_marking_options
+from grader.cli.options import is_instructors
 from grader.core.errors import InputError
 from grader.gradebook.adjustments import file_beside
 from grader.grading.plugins import Plugins
@@ -34,7 +35,7 @@ def run(arguments: list[str], plugins: Plugins) -> int:
         def open_class(sheet: Path | None, column: str | None) -> Session:
             chosen = argparse.Namespace(**vars(options) | {"sheet": sheet, "column": column})
             marking = Marking(chosen, plugins, sandbox)
-            return Session(marking, _adjustments_file(marking, options.paths))
+            return Session(marking, _adjustments_file(marking, options.paths, plugins))
 
         review = Review(open_class(options.sheet, options.column), open_class, Path(scratch))
         _serve(review, listener, options.no_browser)
@@ -43,15 +44,17 @@ def run(arguments: list[str], plugins: Plugins) -> int:
     return 0
 
 
-def _adjustments_file(marking: Marking, paths: list[Path]) -> Path:
+def _adjustments_file(marking: Marking, paths: list[Path], plugins: Plugins) -> Path:
     """The one that a plain `grade` of the same paths reads."""
     if named := marking.grader.assignment.adjustments:
         return Path(named)
-    if not marking.intake.is_class:
+    file = file_beside(paths[0])
+    if not marking.intake.is_class or not is_instructors(file, paths, plugins):
         raise InputError(
-            f"{paths[0]}: is one submission. Name a file for your decisions with --adjustments FILE."
+            f"{paths[0]}: this is one hand-in, or lies in one, so no decisions are kept beside it. "
+            "Name a file for them with --adjustments FILE."
         )
-    return file_beside(paths[0])
+    return file
 
 
 def _listening(port: int) -> socket.socket:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from importlib import resources
 from itertools import groupby
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from grader.core.text import source_text
 from grader.gradebook.tokens import Tokens, token_lines
 from grader.grading.grader import Grader
 from grader.grading.run import Likeness, Passage, Run
+from grader.grading.starters import given_files
 from grader.intake.handin import HandIn, Unreadable
 
 _WINDOW = 25  # characters, once comments and spaces are gone and each name is one letter
@@ -38,25 +40,23 @@ def compare(run: Run, grader: Grader) -> list[Likeness]:
     pairs = []
     for (lab, language), members in groups.items():
         work = ((index, _graded(run.hand_ins[index], run.marks[index])) for index in members)
-        pairs += similar(work, given_files(grader, lab, language), model_files(grader, lab, language))
+        given = given_files(grader.assignment, grader.plugins.labs[lab], language)
+        pairs += similar(work, given, model_files(grader, lab, language))
     return sorted(pairs, key=lambda pair: (not pair.identical, -pair.percent, pair.first, pair.second or 0))
 
 
-def given_files(grader: Grader, lab: str, language: str) -> Files:
-    folder = grader.plugins.labs[lab].folder / "starter" / language
-    return {str(path): path.read_bytes() for path in folder.rglob("*.[pch]*") if path.suffix != ".pyc"}
-
-
 def model_files(grader: Grader, lab: str, language: str) -> Files:
-    from importlib.resources import files
-
+    """The instructor's solution, or else the lab's own."""
     if not language:
         return {}
-    suffixes, home = grader.plugins.languages[language].suffixes, grader.plugins.labs[lab]
-    own = {name: code for name, code in home.reference().items() if name.endswith(suffixes)}
-    beside = files("grader.reference") / f"{home.folder.name}_{language}"
-    found = beside.iterdir() if beside.is_dir() else ()
-    return own or {path.name: path.read_bytes() for path in found if path.name.endswith(suffixes)}
+    suffixes, own = grader.plugins.languages[language].suffixes, grader.plugins.labs[lab]
+    # A lab itself offers only the one solution that it runs; the other languages' lie beside it.
+    beside = resources.files("grader.reference") / f"{own.folder.name}_{language}"
+    others = {path.name: path.read_bytes() for path in beside.iterdir() if path.is_file()} if beside.is_dir() else {}
+    for files in (grader.assignment.solution, own.reference(), others):
+        if found := {name: code for name, code in files.items() if name.lower().endswith(suffixes)}:
+            return found
+    return {}
 
 
 def _graded(hand_in: HandIn, mark: Mark) -> Files:

@@ -66,7 +66,7 @@ class Run(Struct, frozen=True):
             )
             for mark in self.marks
         ]
-        assignment = replace(self.assignment, seed=PUBLIC_SEED, mazes=(), adjustments=None, roster=None)
+        assignment = replace(self.assignment, seed=PUBLIC_SEED, mazes=(), solution={}, adjustments=None, roster=None)
         return replace(self, marks=marks, assignment=assignment, similar=None, passed_over=())
 
 
@@ -80,7 +80,8 @@ def mark(
 ) -> Mark:
     """A check that went ungraded, or that a person has yet to mark, leaves the total open too."""
     checks = tuple(check for check in result.checks if not only or check.id in only)
-    weights = {check.id: Decimal(assignment.weights.get(check.id, lab.weights[check.id])) for check in checks}
+    worth = assignment.points(lab)
+    weights = {check.id: worth[check.id] for check in checks}
     scores = {check.id: _score(check, weights[check.id], assignment.near_miss) for check in checks}
     for check, weight in () if only else assignment.manual.items():
         weights[check] = weight

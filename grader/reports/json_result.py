@@ -10,6 +10,7 @@ from grader.core.model import Adjustment, CheckResult, Finding, Mark, Verdict
 from grader.core.storage import write_whole
 from grader.grading.run import Run, needs_review, number
 from grader.reports.rows import Row, check_rows
+from grader.settings.assignment import Assignment
 
 
 def write(run: Run, path: Path, words: Catalogue) -> None:
@@ -17,7 +18,7 @@ def write(run: Run, path: Path, words: Catalogue) -> None:
         "schema": 1,
         "version": run.version,
         "seed": run.assignment.seed,
-        "assignment": run.assignment,
+        "assignment": _settings(run.assignment),
         "confined": run.confined,
         "submissions": [_submission(mark, run.words_for(mark, words)) for mark in run.marks],
     }
@@ -35,6 +36,12 @@ def write(run: Run, path: Path, words: Catalogue) -> None:
         sys.stdout.buffer.write(content)
     else:
         write_whole(path, content)
+
+
+def _settings(assignment: Assignment) -> dict[str, object]:
+    """Every key, with the names of the course's files in place of their contents."""
+    names = {key: list(getattr(assignment, key)) for key in ("starter", "support", "solution")}
+    return msgspec.structs.asdict(assignment) | names
 
 
 def _submission(mark: Mark, words: Catalogue) -> dict[str, object]:

@@ -4,7 +4,12 @@ import shutil
 
 import pytest
 
-_OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+_OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +28,9 @@ def page(browser):
     for event in ("pageerror", "dialog"):
         page.on(event, lambda what: troubles.append(what))
     # Chromium logs a form that the server refuses, which is no fault of the page.
-    page.on("console", lambda message: message.location["url"].endswith("/decide") or troubles.append(message))
+    page.on(
+        "console", lambda message: message.location["url"].endswith("/decide") or troubles.append(message)
+    )
     own = ("file:", "http://127.0.0.1:")
     page.on("request", lambda request: request.url.startswith(own) or troubles.append(request.url))
     yield page

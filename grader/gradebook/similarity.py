@@ -52,7 +52,11 @@ def model_files(grader: Grader, lab: str, language: str) -> Files:
     suffixes, own = grader.plugins.languages[language].suffixes, grader.plugins.labs[lab]
     # A lab itself offers only the one solution that it runs; the other languages' lie beside it.
     beside = resources.files("grader.reference") / f"{own.folder.name}_{language}"
-    others = {path.name: path.read_bytes() for path in beside.iterdir() if path.is_file()} if beside.is_dir() else {}
+    others = (
+        {path.name: path.read_bytes() for path in beside.iterdir() if path.is_file()}
+        if beside.is_dir()
+        else {}
+    )
     for files in (grader.assignment.solution, own.reference(), others):
         if found := {name: code for name, code in files.items() if name.lower().endswith(suffixes)}:
             return found

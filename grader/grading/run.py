@@ -66,7 +66,9 @@ class Run(Struct, frozen=True):
             )
             for mark in self.marks
         ]
-        assignment = replace(self.assignment, seed=PUBLIC_SEED, mazes=(), solution={}, adjustments=None, roster=None)
+        assignment = replace(
+            self.assignment, seed=PUBLIC_SEED, mazes=(), solution={}, adjustments=None, roster=None
+        )
         return replace(self, marks=marks, assignment=assignment, similar=None, passed_over=())
 
 

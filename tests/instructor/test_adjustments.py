@@ -43,7 +43,9 @@ CLASS = [
 
 
 def adjusted(tmp_path, content, marks=CLASS, whole_class=True, **settings):
-    assignment = Assignment(adjustments=str(plant(tmp_path, {"changes.csv": content}) / "changes.csv"), **settings)
+    assignment = Assignment(
+        adjustments=str(plant(tmp_path, {"changes.csv": content}) / "changes.csv"), **settings
+    )
     students = [mark.student for mark in marks]
     return Adjuster(assignment, students, WEIGHTS, whole_class, Cache(tmp_path / "cache")).apply(marks)
 
@@ -70,7 +72,11 @@ def test_adjustments_as_spreadsheets_save_them(tmp_path, style):
     marks = adjusted(tmp_path, saved(rows, style), late=Late(penalty=Decimal(5)))
     assert [mark.score for mark in marks] == [Decimal("77.5"), 80, 0, 60]
     comment = marks[0].adjustments[2]
-    assert (comment.kind, comment.place, comment.reason) == ("comment", Place("maze.py", 7), "=== is not Python")
+    assert (comment.kind, comment.place, comment.reason) == (
+        "comment",
+        Place("maze.py", 7),
+        "=== is not Python",
+    )
 
 
 def test_a_typed_reason_may_hold_commas_and_a_penalty_grades_nobody(tmp_path):
@@ -111,7 +117,9 @@ def test_regrading_one_student_passes_over_the_others_rows(tmp_path):
 
 
 def test_a_row_may_name_a_team_or_an_old_name(tmp_path):
-    team = [marked(name, name[0], 50, path="class/t7", aliases=("team 7", f"git-{name}")) for name in ("al", "bo")]
+    team = [
+        marked(name, name[0], 50, path="class/t7", aliases=("team 7", f"git-{name}")) for name in ("al", "bo")
+    ]
     assert scores(tmp_path, "student,bonus,reason\nTeam 7,1,a\ngit-bo,2,b", team) == [51, 53]
 
 
@@ -125,7 +133,9 @@ def test_manual_points_count_in_the_maximum_and_the_total_waits_for_them(tmp_pat
     assert (cy.score, unmarked(cy)) == (60, [])
 
 
-@pytest.mark.parametrize("content", ["id,mark,reason\n1,60,why", "id,mark,judged,reason\n1,60,code-aaaaaaaaaaaa,why"])
+@pytest.mark.parametrize(
+    "content", ["id,mark,reason\n1,60,why", "id,mark,judged,reason\n1,60,code-aaaaaaaaaaaa,why"]
+)
 def test_a_new_hand_in_reopens_a_decision(tmp_path, content):
     (first,) = adjusted(tmp_path, content, [marked("al", "1", None)])
     new = [marked("al", "1", 80, code="b" * 32)]
@@ -149,7 +159,10 @@ def test_accepting_a_check_tells_of_those_that_it_had_stopped(tmp_path):
     marks, content = [marked("al", "1", 0, needs="path")], "id,check,mark,reason\n1,path,20,fine"
     (mark,) = adjusted(tmp_path, content, marks)
     assert mark.result.doubts == (Doubt("accepted-but-not-reached", {"check": "path", "checks": "rest"}),)
-    assert [(row.status, row.passed) for row in check_rows(mark)] == [("adjusted", True), ("not-reached", False)]
+    assert [(row.status, row.passed) for row in check_rows(mark)] == [
+        ("adjusted", True),
+        ("not-reached", False),
+    ]
     assert not needs_review(adjusted(tmp_path, content + "\n1,rest,0,not written", marks)[0])
 
 

@@ -103,7 +103,9 @@ class Suites:
                 f"{self._assignment.file}: starter already passes {', '.join(given)}, and a starter must "
                 "score 0. Take out what students are to write."
             )
-        return {language.name: Given(given, tuple(name for name in _passed(aided) if name not in given))}
+        with_stand_ins = tuple(name for name in _passed(aided) if name not in given)
+        nearly = tuple(check.id for check in aided.checks if check.near_miss)
+        return {language.name: Given(given, with_stand_ins, nearly)}
 
 
 def _passed(result: Result) -> tuple[str, ...]:

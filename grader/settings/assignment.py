@@ -1,5 +1,6 @@
 """The instructor's settings for one assignment."""
 
+import dataclasses
 from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
@@ -51,9 +52,10 @@ class Assignment(Struct, frozen=True, omit_defaults=True):
 
     def labs(self, installed: Mapping[str, Lab]) -> dict[str, Lab]:
         """Those that a hand-in may be for, as these settings make them."""
-        if not self.lab:
-            # A lab that is only described has no checks until it is named.
-            return {name: lab for name, lab in installed.items() if lab.weights}
-        if self.lab not in installed:
+        if self.lab and self.lab not in installed:
             raise InputError(f"the lab {self.lab} is not installed.")
-        return {self.lab: installed[self.lab].configured(self.lab_tables)}
+        if self.lab:
+            labs = [installed[self.lab].configured(self.lab_tables)]
+        else:  # a lab that is only described has no checks until it is named
+            labs = [lab for lab in installed.values() if lab.checks]
+        return {lab.name: dataclasses.replace(lab, support=frozenset(self.support)) for lab in labs}

@@ -72,6 +72,26 @@ def test_a_solution_need_not_pass_what_is_worth_nothing(graded):
     assert graded(settings, {"answer/maze.py": WRONG, "mine/maze.py": RIGHT})[0] == 0
 
 
+def test_what_the_courses_starter_gives_is_earned_only_with_own_work(graded):
+    starter = RIGHT
+    for function in ("turn_right", "turn_left", "wheres_ahead", "move_forward", "remove_backtracking"):
+        starter = with_body(function, "raise NotImplementedError", starter)
+    files = {"start/maze.py": starter, "mine/maze.py": starter}
+    assert graded("", files)[1]["score"] > 0
+    assert graded("starter = 'start'", files)[1]["score"] == 0
+    assert graded("starter = 'start'", {"mine/maze.py": RIGHT})[1]["score"] == 100
+    status, _, said = graded("starter = 'start'", {"start/maze.py": RIGHT})
+    assert status == 2 and "starter already passes" in said
+
+
+def test_a_starter_that_is_a_near_miss_earns_nothing_until_it_is_right(graded):
+    starter = with_body("walk_maze", "if width == 17: return []")
+    starter = with_body("remove_backtracking", "raise NotImplementedError", starter)
+    files = {"start/maze.py": starter, "mine/maze.py": starter}
+    assert graded("starter = 'start'", files)[1]["score"] == 0
+    assert graded("starter = 'start'", {"mine/maze.py": RIGHT})[1]["score"] == 100
+
+
 def test_the_courses_names_are_known_to_intake(evening, tmp_path):
     code = edited(RIGHT, "walk_maze", "solve")
     plant(tmp_path, {"grader.toml": "names.walk_maze = 'solve'", "c/ann/m.py": code, "c/bob/m.py": RIGHT})

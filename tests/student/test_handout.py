@@ -10,21 +10,24 @@ import sys
 import sysconfig
 import venv
 import zipfile
+from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
 
 import pytest
+from downloads import plant
 from grader.reference import UNPUBLISHED_SEED
 from msgspec.structs import replace
-from support import RIGHT, ROOT, SUBMISSIONS, run_grade, with_body
+from support import RIGHT, ROOT, SUBMISSIONS, check_of, edited, lost, run_grade, with_body
 
 from grader.api.program import Limits
 from grader.cli.main import main
 from grader.grading.starters import starter_files
-from grader.handout.hosted import read_staff_settings
+from grader.handout.hosted import read_staff_settings, with_extension
 from grader.labs.wall_follower.lab import wall_follower
 from grader.settings import seal
 from grader.settings.assignment import Assignment
+from grader.settings.late import Late
 from grader.settings.reading import read_assignment
 
 REVIEW = ("grader/review/", "grader/cli/review.py")
@@ -37,6 +40,24 @@ pass_mark = 50
 weights.memory = 7.5
 limits.cpu_seconds = 0.5
 late = {{due = 2027-02-03 23:59:00+08:00, per_day = 5}}
+"""
+
+
+COURSE = """
+solution = "answer/"
+support = "given/"
+public_mazes = "shown/*.txt"
+names.walk_maze = "solve"
+options.hand = "left"
+weights.path = 30
+manual.style = 7
+checks.no-numpy = {points = 3, of = "path", avoids = ["numpy"]}
+"""
+LEFT = wall_follower("left").reference()["maze.py"].decode().replace("walk_maze", "solve") + "# Dr Hidden\n"
+DEAD_ENDS = """
+def count_dead_ends(rows):
+    cells = {(r, c) for r, row in enumerate(rows) for c, cell in enumerate(row) if cell != "#"}
+    return sum(len(cells & {(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)}) == 1 for r, c in cells) - 2
 """
 
 
@@ -55,13 +76,20 @@ def desk(tmp_path_factory):
         assert main(["autograder", "gradescope", "gs.zip"]) == 0
         (folder / "eight.toml").write_text(f'lab = "eight-way"\nseed = {SEED}')
         assert main(["handout", "eight", "--assignment", "eight.toml"]) == 0
+        course = {"given/notes.py": "", "shown/first.txt": MAZE.replace("Q", "."), "answer/maze.py": LEFT}
+        plant(folder, {"course.toml": COURSE, **course})
+        assert main(["handout", "course", "--assignment", "course.toml"]) == 0
     return folder
 
 
 @pytest.fixture(scope="module")
 def student(desk, tmp_path_factory):
-    """Runs a command in a venv that has the kit's wheel, and our libraries but not our source."""
-    home = tmp_path_factory.mktemp("venv")
+    """The other kits are used from this one's venv, as by a student who installed it last."""
+    return set_up(desk / "我的 kit", tmp_path_factory.mktemp("venv"))
+
+
+def set_up(kit, home):
+    """Runs a command in a venv that has the kit's wheels, and our libraries but not our source."""
     venv.create(home, symlinks=os.name != "nt")
     paths = sysconfig.get_paths("venv", {"base": home, "platbase": home})
     python = shutil.which("python", path=paths["scripts"])
@@ -76,7 +104,7 @@ def student(desk, tmp_path_factory):
         "-r",
         "requirements.txt",
     ]
-    subprocess.run([sys.executable, *install], cwd=desk / "我的 kit", check=True, capture_output=True)
+    subprocess.run([sys.executable, *install], cwd=kit, check=True, capture_output=True)
     Path(paths["purelib"], "libraries.pth").write_text(sysconfig.get_path("purelib"))
 
     def student(folder, program, *arguments):
@@ -128,12 +156,21 @@ def solutions():
             yield "".join(path.read_text("utf-8").split())
 
 
-@pytest.mark.parametrize("given", ["我的 kit", "cpp", "eight", "c50"])
+@pytest.mark.parametrize("given", ["我的 kit", "cpp", "eight", "c50", "course"])
 def test_nothing_for_students_holds_a_secret_or_a_solution(desk, given):
     secrets = [SEED, f"{UNPUBLISHED_SEED:_}", "#QQQ#", *solutions()]
     private, public = all_text(desk / "gs.zip"), all_text(desk / given)
+    secrets += ["".join(path.read_text("utf-8").split()) for path in (ROOT / "grader/labs").rglob("cases.py")]
+    secrets.append("".join((ROOT / "grader/labs/search/solver.py").read_text("utf-8").split()))
     assert [secret for secret in secrets if secret not in private] == []  # so the search can find them
-    secrets += ["hidden-maze", "hidden-marks", '"private":true', "grader/reference/__init__", '"draw":2']
+    secrets += [
+        "DrHidden",
+        "hidden-maze",
+        "hidden-marks",
+        '"private":true',
+        "grader/reference/__init__",
+        '"draw":2',
+    ]
     assert [secret for secret in secrets if secret in public] == []
 
 
@@ -163,7 +200,11 @@ def told(done):
 
 @pytest.mark.parametrize(
     ("folder", "example"),
-    [("我的 kit", "left-hand-rule"), ("我的 kit", "first-visits-kept"), ("eight", "eight-way-not-shortest")],
+    [
+        ("我的 kit", "left-hand-rule"),
+        ("我的 kit", "first-visits-kept"),
+        ("eight", "eight-way-route-not-guaranteed"),
+    ],
 )
 def test_the_kit_gives_the_instructors_verdicts_and_causes(desk, student, folder, example):
     arguments = [
@@ -243,3 +284,86 @@ def test_a_failed_classroom_50_install_replaces_the_students_own_result(desk, tm
     assert subprocess.call([sys.executable, "-c", failing], cwd=tmp_path) == 1
     result = json.loads((tmp_path / "result.json").read_text())
     assert (result["max-score"], result["tests"][0]["test-name"][:10]) == (0, "NOT GRADED")
+
+
+def test_the_task_the_starter_and_the_marks_follow_the_settings(desk, student, tmp_path):
+    kit = shutil.copytree(desk / "course", tmp_path / "kit")
+    task = (kit / "TASK.md").read_text("utf-8")
+    for fact in (
+        "your left hand",
+        "| `path` | 30 | `solve(",
+        "| style | 7 |",
+        "not use `numpy`",
+        "120 points",
+    ):
+        assert fact in task
+    assert "def solve(" in (kit / "mine/maze.py").read_text() and (kit / "mine/notes.py").exists()
+    assert os.listdir(kit / "mazes") == ["first.txt"]
+    assert "0/113" in student(kit, "grade", "mine", "--trust").stdout
+    (kit / "mine/maze.py").write_text(LEFT)
+    done = student(kit, "pytest", "--trust")
+    assert done.returncode == 0 and "11 passed" in done.stdout and "113/113" in done.stdout
+
+
+def test_settings_that_a_student_adds_to_a_kit_change_no_mark(kit, student):
+    notes = "student,mark,reason\nmine,100,set by the instructor"
+    plant(kit, {"grader.toml": "adjustments = 'notes.csv'\nweights.path = 1000", "notes.csv": notes})
+    arguments = ["mine", "--trust", "--json", "-"]
+    for done, most in ((student(kit, "grade", *arguments), 97.5), (run_grade(*arguments, cwd=kit), 100)):
+        (result,) = json.loads(done.stdout)["submissions"]
+        assert (result["score"], result["max_score"]) == (0, most)
+
+
+def test_a_kit_shows_the_line_of_a_slip_and_never_the_edit(kit, student):
+    (kit / "mine/maze.py").write_text(edited(RIGHT, "(heading + 1) % 4", "(heading + 1) % 5"))
+    formats = ["--json", "out/a.json", "--junit", "out/a.xml", "--html", "out/pages", "--verbose"]
+    said = student(kit, "grade", "mine", "--trust", *formats).stdout + all_text(kit / "out")
+    assert '"score":2.5' in said and "% 5" in said and '"edit"' not in said and "(heading+1)%4" not in said
+
+
+def test_a_table_of_a_kits_answers_earns_next_to_nothing(desk, grade):
+    (wheel,) = (desk / "cpp/kit").iterdir()
+    cases = json.loads(unpacked(wheel.name, wheel.read_bytes())[seal.CASES])["cases"]
+    small = [case for case in cases if len(case["grid"]["cells"]) < 2000]
+    walks = {case["grid"]["cells"]: case["key"]["walk"] for case in small}
+    routes = {tuple(case["key"]["walk"]): case["key"]["route"] for case in small}
+    result = grade(
+        f"WALKS, ROUTES = {walks}, {routes}\n"
+        "def walk_maze(cells, width, height): return WALKS.get(''.join(cells), [])\n"
+        "def remove_backtracking(walk): return ROUTES.get(tuple(walk), [])\n"
+    )
+    assert check_of(result, "path").findings[-1].case.endswith("@final")
+    assert lost(result) == {check.id for check in result.checks}
+    assert not any(check.near_miss for check in result.checks)
+
+
+def test_a_plugins_lab_is_handed_out_without_its_solver(tmp_path):
+    site, kit = tmp_path / "site", tmp_path / "kit"
+    package = shutil.copytree(ROOT / "examples/dead-ends-lab/dead_ends_lab", site / "dead_ends_lab")
+    record = {
+        "METADATA": "Name: dead-ends-lab\nVersion: 1.0",
+        "entry_points.txt": "[grader]\nx = dead_ends_lab",
+    }
+    plant(site / "dead_ends_lab-1.0.dist-info", record)
+    installed = os.environ | {"PYTHONPATH": str(site)}
+    assert run_grade("handout", kit, "--lab", "dead-ends", env=installed).returncode == 0
+    assert "ways_out" in all_text(package / "cases.py") and "defways_out" not in all_text(kit)
+    assert "| `count` | 10 |" in (kit / "TASK.md").read_text("utf-8")
+    student = set_up(kit, tmp_path / "venv")
+    assert "not written yet" in student(kit, "grade", "mine", "--trust").stdout
+    (kit / "mine/maze.py").write_text(DEAD_ENDS)
+    assert "1 passed" in student(kit, "pytest", "--trust").stdout
+
+
+@pytest.mark.parametrize(
+    ("own_days", "due_day"), [([], 3), ([None], 3), ([4], 3), ([9], 9), ([None, 6, 9], 9), ([1], 3)]
+)
+def test_an_extension_on_gradescope_moves_the_due_time(own_days, due_day):
+    def day(number):
+        return f"2027-02-0{number}T23:59:00.000000-08:00"
+
+    users = [{"name": "A", **({"assignment": {"due_date": day(own)}} if own else {})} for own in own_days]
+    metadata = {"created_at": day(8), "assignment": {"due_date": day(4), "total_points": "9"}, "users": users}
+    assignment = Assignment(late=Late(datetime.fromisoformat(day(3))))
+    extended, submitted = with_extension(assignment, json.dumps(metadata).encode())
+    assert (extended.late.due.day, submitted) == (due_day, day(8))

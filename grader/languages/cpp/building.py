@@ -1,33 +1,31 @@
 """Compiling a submission. An error inside a function costs that function, and the rest is still built."""
 
-import re
 from collections.abc import Mapping, Sequence
-from contextlib import closing
 
 from msgspec import Struct
 
-from grader.api.program import Limits
-from grader.core.errors import GraderError
 from grader.core.model import Finding, Verdict
 from grader.core.text import clean
 from grader.languages.cpp import mending
 from grader.languages.cpp.choosing import Choice, main_of
-from grader.languages.cpp.launcher import LOG, Launch
+from grader.languages.cpp.compiling import Sources, build
 from grader.languages.cpp.source import Function, Source, with_includes
-from grader.languages.cpp.toolchain import STANDARD, Bench, ask, environment
+from grader.languages.cpp.toolchain import STANDARD, Bench
 
-PROGRAM = "grader-program"
-_COMPILER_LIMITS = Limits(cpu_seconds=10, wait_seconds=10, memory_mb=1500, output_kb=1024)
 # First with the precompiled header. Then without, and as older compilers read it, since each header and each
 # standard takes names from students' globals: count, data, size, move, next.
-_DIALECTS = ((STANDARD, "common.h"), ("-std=gnu++14", "driver.h"), ("-std=gnu++98", "driver.h"))
+_DIALECTS = ((STANDARD, "common.h"), ("gnu++14", "driver.h"), ("gnu++98", "driver.h"))
 _MOST_REPAIRS = 4
-_LOCATED = re.compile(r"(?:^|from )(?:\./|stubs/\.\./)?(?:student(\d+)\.(?:cpp|h)|grader-step-(\w+)):(\d+)")
-_ERROR = re.compile(r": (?:fatal )?error: (.*)|\b(undefined reference to .*|multiple definition of [^;]*)")
-
-
-# Any other error that has no line of the student's is the machine's.
-_STUDENTS_OWN = re.compile("undefined reference|multiple definition|the assembler refused")
+_OLD_NAMES = """
+namespace grader_ {
+__attribute__((weak)) long width;
+inline void answer(long value) { grader_answer(&value, sizeof value); }
+inline void broken(int which) { grader_broken(which); }
+template <class T> void set(T& variable, long value) { variable = (T)value; }
+template <class T> void set(const T&, long) {}
+typedef grader_random_device random_device;
+}
+"""
 
 
 class Step(Struct, frozen=True):
@@ -121,31 +119,19 @@ class Builder:
         return repaired
 
     def _compile(self, plan: Plan, standard: str, header: str) -> tuple[bytes, list[_Error]]:
-        tools, choice = self._bench.tools, plan.choice
+        choice = plan.choice
         units = [unit for unit in choice.units if not (self._without_launcher and unit is choice.launcher)]
-        command = [*tools.compiler, standard, *tools.flags, "-include", tools.path(header)]
-        command += ["-include", "prelude.h", "-idirafter", tools.path("stubs"), "-idirafter", "stubs"]
-        if all(unit.name.lower().endswith(".c") for unit in units):
-            command.append("-fpermissive")  # C needs no cast on what malloc gives
-        command += ["-x", "c++", *map(mending.file_name, units), "-x", "none", "-o", f"{PROGRAM}.exe"]
-        if tools.served:
-            command += ["-shared", "-nodefaultlibs", "-Wl,-Bsymbolic"]
-            command += ["-lc"] * any("atexit" in source.words for source in choice.sources)
-        else:
-            command.append(tools.path("harness.o"))
-        files = {name: text.encode() for name, text in self._texts(plan, units).items()}
-        with closing(self._bench.start(files)) as child:
-            exchange = ask(child, Launch(command, environment()), 0, _COMPILER_LIMITS)
-            if not exchange.fault and exchange.replies[0].startswith(b"0 "):
-                return (child.home / f"{PROGRAM}.exe").read_bytes(), []
-            log = "" if exchange.fault else (child.home / LOG).read_text("utf-8", "replace")
-        if exchange.fault or re.search("File size limit exceeded|File too large", log):
+        texts = self._texts(plan, units)
+        prelude = _OLD_NAMES + texts.pop("prelude.h")
+        names = list(map(mending.file_name, units))
+        built = build(self._bench, Sources(texts, names, standard, header == "common.h", prelude))
+        if built.stopped:
             self._errors.insert(0, Finding("compile-stopped", verdict=Verdict.OUT_OF_TIME))
-            return b"", []
-        errors = _read_errors(log, {source.index: source for source in choice.sources})
-        if not errors or not (errors[0].source or errors[0].step or _STUDENTS_OWN.match(errors[0].text)):
-            raise GraderError(f"the compiler failed: {log[:200]}")
-        return b"", errors
+        by_name = {mending.file_name(source): source for source in choice.sources}
+        return built.binary, [
+            _Error(e.text, by_name.get(e.file), e.line, e.file.partition("grader-step-")[2])
+            for e in built.errors
+        ]
 
     def _texts(self, plan: Plan, units: list[Source]) -> dict[str, str]:
         sources = plan.choice.sources
@@ -162,11 +148,11 @@ class Builder:
         for step in plan.steps:
             unit = next((unit for unit in units if step.source in with_includes(unit, sources)), None)
             if unit and step.name not in self._unusable:
-                name = f"grader_step_{step.name}"
                 texts[mending.file_name(unit)] += (
                     f'#line 1 "grader-step-{step.name}"\n'
-                    f"static void {name}(char* word, const long* numbers) {{ {step.statements} }} "
-                    f'static grader_::Offer {name}_offer("{step.name}", {name});\n'
+                    f"GRADER_STEP({step.name}) {{ long numbers[4]; "
+                    "__builtin_memcpy(numbers, grader_input, 32); char* word = (char*)grader_input + 32; "
+                    f"grader_::width = numbers[3]; {step.statements} }}\n"
                 )
         return texts
 
@@ -175,26 +161,3 @@ def _function_at(source: Source, line: int) -> Function | None:
     return next(
         (f for f in source.functions if source.line_of(f.body[0]) <= line <= source.line_of(f.body[1])), None
     )
-
-
-def _read_errors(log: str, sources: Mapping[int, Source]) -> list[_Error]:
-    """Each error at the student's line: its own, or the last one named before an error in a library."""
-    errors: list[_Error] = []
-    where = _Error("")
-    for line in log.splitlines()[:2000]:
-        line = line[:1000]
-        found, error = _LOCATED.search(line), _ERROR.search(line)
-        if found and ": note: " not in line:
-            where = _Error(
-                "", sources.get(int(found[1])) if found[1] else None, int(found[3]), found[2] or ""
-            )
-        elif (
-            found and "requested here" in line and errors and not errors[-1].source
-        ):  # clang names it afterwards
-            errors[-1] = _Error(errors[-1].text, sources.get(int(found[1] or -1)), int(found[3]))
-        if error and not (errors and "exit" in line and ("collect2" in line or "linker command" in line)):
-            text = re.sub(r"grader_(?:::)?", "", error[1] or error[2])
-            errors.append(_Error(text, where.source, where.line, where.step))
-    if not errors and "Assembler messages" in log:
-        errors.append(_Error("the assembler refused an asm statement"))  # its words could quote any file
-    return errors

@@ -15,14 +15,14 @@ _CALLS = {
         GetStdHandle SetConsoleTitle SetConsoleTitleA SetConsoleTextAttribute SetConsoleOutputCP SetConsoleCP
         SetConsoleCursorPosition SetConsoleCursorInfo GetConsoleCursorInfo GetConsoleScreenBufferInfo
         kbhit _kbhit _CrtDumpMemoryLeaks _CrtSetDbgFlag""",
-    "grader_::scanf": "scanf scanf_s",
-    "grader_::getchar": "getchar getch _getch getche _getche",
-    "grader_::gets": "gets gets_s",
-    "grader_::fgets": "fgets",
-    "grader_::freopen": "freopen",
-    "grader_::time": "time",
+    "grader_scanf": "scanf scanf_s",
+    "grader_getchar": "getchar getch _getch getche _getche",
+    "grader_gets": "gets gets_s",
+    "grader_fgets": "fgets",
+    "grader_freopen": "freopen",
+    "grader_time": "time",
     "grader_realloc": "realloc",
-    "grader_::itoa": "itoa _itoa",
+    "grader_itoa": "itoa _itoa",
     MAIN: "main _tmain wmain",
 }
 _RENAMED = {name: new for new, names in _CALLS.items() for name in names.split()}

@@ -1,66 +1,228 @@
-// Linux: forks a process for each job, which is many times cheaper than starting a sanitized program.
-// The student's code is loaded only in that process, after it has given up all that this one may do.
-#include <dlfcn.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
-#include <sched.h>
+// Linux: takes batches of jobs from the judge, lays out each one's files, has a worker run it, and replies with
+// its CPU time and the files that it left. No student's code runs here. protocol.py describes the messages.
+#include <dirent.h>
+#include <fcntl.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/syscall.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <cerrno>
+#include <algorithm>
 #include <csignal>
-#include <cstddef>
-#include <cstdint>
-#include <cstdio>
-#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <sstream>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
-namespace grader_ {
-void openConsole();
-void runJob();
-}
+#include "internal.h"
+
+using grader::fail;
+using std::string;
+using std::string_view;
 
 namespace {
-const long LANDLOCK_CREATE_RULESET = 444, LANDLOCK_RESTRICT_SELF = 446;
+const size_t MOST_REPLY_BYTES = 1000000, MOST_WRITTEN_FILES = 20;
+enum Ending : int32_t { GATHERED, IN_FOLDER, RUN_AGAIN };
+struct Outcome {
+    int32_t status;
+    Ending ending;
+    int64_t nanoseconds;
+};
 
-#define LOAD(field) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, field))
-#define ALLOW BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)
-#define REFUSE BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM)
-#define NEVER(call) BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1), REFUSE
-#define ONLY_IF(call, test, first) \
-    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 4), LOAD(args[0]), BPF_JUMP(BPF_JMP | test | BPF_K, first, 0, 1), ALLOW, REFUSE
+enum { JOB, KEYS, OUTPUT, ERRORS, ANSWERS, DRIVER_FILES };
+const char* const NAMES[] = {"grader-job", "grader-keys", "grader-output", "grader-errors", "grader-answers"};
+int files[DRIVER_FILES];  // kept open for as long as a worker lives
+DIR* folder;
+bool confined, reusable;
+string program, request, reply;
+std::vector<const char*> given;
 
-// Narrows the sandbox's allow-list, which has already checked the architecture.
-bool forbidLaunching() {
-    sock_filter rules[] = {
-        LOAD(nr),
-#ifdef SYS_fork
-        NEVER(SYS_fork), NEVER(SYS_vfork),
-#endif
-        NEVER(SYS_execve), NEVER(SYS_prctl), NEVER(SYS_fallocate),
-        ONLY_IF(SYS_clone, BPF_JSET, CLONE_THREAD),
-        ONLY_IF(SYS_tgkill, BPF_JEQ, (uint32_t)getpid()),  // abort() signals its own process
-        ALLOW,
-    };
-    sock_fprog program = {sizeof rules / sizeof *rules, rules};
-    return !syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &program);
+struct {
+    pid_t pid;
+    clockid_t clock;
+    int orders, receipts;
+    bool used;
+} worker;
+
+bool readAll(int file, void* to, size_t size) {
+    for (ssize_t got; size; size -= got, to = (char*)to + got)
+        if ((got = read(file, to, size)) <= 0) return false;
+    return true;
 }
 
-// A Landlock domain of its own keeps the job out of this process's memory and pipes under /proc.
-bool leaveDomain() {
-    uint64_t execute = 1;
-    int rules = syscall(LANDLOCK_CREATE_RULESET, &execute, sizeof execute, 0);
-    return rules >= 0 && !syscall(LANDLOCK_RESTRICT_SELF, rules, 0) && !close(rules);
+void writeAll(int file, string_view bytes) {
+    for (ssize_t put; !bytes.empty(); bytes.remove_prefix(put))
+        if ((put = write(file, bytes.data(), bytes.size())) <= 0) fail("writing");
 }
 
-// What every job would otherwise do anew: bind the library's symbols, and set up the allocator's sizes.
+int create(const char* name) {
+    int file = open(name, O_RDWR | O_CREAT | O_TRUNC | O_APPEND, 0600);
+    if (file < 0) fail(name);
+    return file;
+}
+
+void writeFile(const char* name, string_view content) {
+    for (const char* slash = name; (slash = strchr(slash + 1, '/'));) mkdir(string(name, slash).c_str(), 0700);
+    int file = create(name);
+    writeAll(file, content);
+    if (close(file)) fail(name);
+}
+
+string_view takeField(string_view& unread) {
+    uint32_t size;
+    memcpy(&size, unread.data(), sizeof size);
+    string_view field = unread.substr(sizeof size, size);
+    unread.remove_prefix(sizeof size + size + 1);
+    return field;
+}
+
+char* addField(uint32_t size) {
+    reply.append((char*)&size, sizeof size).append(size + 1, 0);
+    return &reply[reply.size() - size - 1];
+}
+
+bool addFile(const char* name, int file) {
+    struct stat status;
+    if (fstat(file, &status) || !S_ISREG(status.st_mode) || reply.size() + status.st_size > MOST_REPLY_BYTES) return false;
+    strcpy(addField(strlen(name)), name);
+    return pread(file, addField(status.st_size), status.st_size, 0) == status.st_size;
+}
+
+// Moves what the job left into the reply. Anything unusual stays in the folder, for the judge to look at.
+bool gather() {
+    for (int file : {OUTPUT, ERRORS, ANSWERS})
+        if (!addFile(NAMES[file], files[file])) return false;
+    std::vector<string> written;
+    size_t driverFiles = 0;
+    rewinddir(folder);
+    while (dirent* entry = readdir(folder)) {
+        string_view name = entry->d_name;
+        auto isIt = [&](const char* other) { return name == other; };
+        if (name == "." || name == ".." || name == "grader-program") continue;
+        if (std::any_of(NAMES, NAMES + DRIVER_FILES, isIt)) driverFiles++;
+        else if (std::none_of(given.begin(), given.end(), isIt)) written.emplace_back(name);
+    }
+    if (driverFiles != DRIVER_FILES || written.size() > MOST_WRITTEN_FILES) return false;
+    for (string& name : written) {
+        int file = open(name.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+        bool added = addFile(name.c_str(), file);
+        close(file);
+        if (!added) return false;
+    }
+    for (const char* name : given)
+        if (unlink(name) && errno != ENOENT) return false;
+    for (string& name : written)
+        if (unlink(name.c_str())) fail("removing a file");
+    return true;
+}
+
+void startWorker() {
+    unlink("grader-program");  // written anew, so that a worker cannot leave anything for the next in it
+    writeFile("grader-program", program);
+    for (int file = 0; file < DRIVER_FILES; file++) files[file] = create(NAMES[file]);
+    int orders[2], receipts[2];
+    pid_t server = getpid();
+    if (pipe(orders) || pipe(receipts) || (worker.pid = fork()) < 0) fail("starting a worker");
+    if (!worker.pid) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (getppid() != server || (!grader::confine() && confined)) fail("confining a worker");
+        if (dup2(orders[0], grader::ORDERS) < 0 || dup2(receipts[1], grader::RECEIPTS) < 0) fail("starting a worker");
+        for (int file = 3; file <= receipts[1]; file++) close(file);  // the last one opened is the highest
+        grader::work(reusable);
+    }
+    close(receipts[1]);
+    if (clock_getcpuclockid(worker.pid, &worker.clock)) fail("finding a worker's clock");
+    worker.orders = orders[1], worker.receipts = receipts[0], worker.used = false;
+    close(orders[0]);
+}
+
+// Gives its exit status. It is either ending already, or waiting for an order.
+int endWorker() {
+    close(worker.orders);
+    int status;
+    if (waitpid(worker.pid, &status, 0) < 0) fail("waiting for a worker");
+    close(worker.receipts);
+    for (int file : files) close(file);
+    worker.pid = 0;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+}
+
+char awaitReceipt() {
+    char receipt;
+    return readAll(worker.receipts, &receipt, 1) ? receipt : 0;
+}
+
+int64_t workersTime() {
+    timespec time;
+    if (clock_gettime(worker.clock, &time)) fail("reading a worker's clock");
+    return time.tv_sec * 1000000000L + time.tv_nsec;
+}
+
+void layOut(string_view fields) {
+    for (int file : files)
+        if (ftruncate(file, 0)) fail("emptying a file");
+    for (int file : {JOB, KEYS}) writeAll(files[file], takeField(fields));
+    for (given.clear(); !fields.empty();) {
+        given.push_back(takeField(fields).data());
+        writeFile(given.back(), takeField(fields));
+    }
+}
+
+Outcome run(string_view job) {
+    bool wantsNewProcess = takeField(job) == "new";
+    if (worker.pid && wantsNewProcess) endWorker();
+    if (!worker.pid) {
+        startWorker();
+        if (awaitReceipt() != grader::READY) return {endWorker(), IN_FOLDER, 0};
+    }
+    int64_t began = workersTime();
+    layOut(job);
+    bool wasUsed = std::exchange(worker.used, true);
+    char receipt = write(worker.orders, &grader::READY, 1) == 1 ? awaitReceipt() : 0;
+    // What a program does after a misuse of memory may depend on what earlier jobs left there.
+    if (!receipt || (receipt == grader::DAMAGED && wasUsed)) {
+        int64_t nanoseconds = workersTime() - began;
+        int status = endWorker();
+        return {status, wasUsed ? RUN_AGAIN : IN_FOLDER, nanoseconds};
+    }
+    bool gathered = gather();
+    int64_t nanoseconds = workersTime() - began;  // only now, so that nothing in the reply was worked out later
+    if (!gathered || receipt != grader::READY) endWorker();
+    return {0, gathered ? GATHERED : IN_FOLDER, nanoseconds};
+}
+
+// Whether the batch can go on.
+bool answer(string_view job) {
+    uint32_t size;
+    reply.assign(sizeof size + sizeof(Outcome), 0);
+    Outcome outcome = run(job);
+    if (outcome.ending != GATHERED) reply.resize(sizeof size + sizeof outcome);
+    size = reply.size() - sizeof size;
+    memcpy(&reply[0], &size, sizeof size);
+    memcpy(&reply[sizeof size], &outcome, sizeof outcome);
+    writeAll(1, reply);
+    return outcome.ending == GATHERED;
+}
+
+// Jobs are read one at a time, so that a worker finds no later one in its memory.
+void serveBatch(uint32_t bytesLeft) {
+    bool goesOn = true;
+    for (uint32_t size; bytesLeft; bytesLeft -= sizeof size + size + 1) {
+        if (!readAll(0, &size, sizeof size)) _exit(0);
+        request.resize(size + 1);
+        if (!readAll(0, &request[0], size + 1)) _exit(0);
+        if (goesOn) goesOn = answer({request.data(), size});
+        else writeAll(1, {"\0\0\0\0", 4});
+    }
+    writeAll(2, {"", 1});  // the bell
+}
+
+// What every worker would otherwise do anew: bind the library's symbols, and set up the allocator's sizes.
 void warmUp() {
-    static void* kept[8];
+    static void* volatile kept[8];
     int count = 0, number;
     for (size_t size : {16, 160, 472, 1200, 2048, 4096}) kept[count++] = malloc(size);
     std::ifstream file("/dev/null");
@@ -68,35 +230,21 @@ void warmUp() {
     std::ostringstream text;
     text << "(" << count << ',' << std::endl;
 }
-
-// Replies with the exit status and the CPU microseconds of a process that runs a job, or only tries the guards.
-void serve(bool confined, bool job) {
-    pid_t server = getpid(), child = fork();
-    if (!child) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        bool apart = leaveDomain(), shutIn = forbidLaunching();  // each as far as this kernel can
-        if (getppid() != server || (confined && !(apart && shutIn))) _exit(1);
-        if (!job) _exit(0);
-        grader_::openConsole();  // which closes the pipes to the judge
-        if (dlopen("./grader-program", RTLD_LAZY)) grader_::runJob();
-        fprintf(stderr, "%s\n", dlerror());
-        _exit(1);
-    }
-    int status;
-    rusage used;
-    if (child < 0 || wait4(child, &status, 0, &used) < 0) _exit(1);
-    long micros = (used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1000000L + used.ru_utime.tv_usec + used.ru_stime.tv_usec;
-    char reply[64] = {};
-    reply[0] = snprintf(reply + 4, 60, "%d %ld", WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), micros);
-    if (write(1, reply, 4 + reply[0]) < 0 || write(2, "", 1) < 0) _exit(1);
-}
 }
 
 int main(int, char** arguments) {
-    bool confined = !strcmp(arguments[1], "confined");
+    confined = !strcmp(arguments[1], "confined");
+    reusable = !strcmp(arguments[2], "reusable");
     signal(SIGXFSZ, SIG_DFL);
+    signal(SIGPIPE, SIG_IGN);
     warmUp();
-    serve(confined, false);
-    for (uint32_t request; read(0, &request, sizeof request) == sizeof request;) serve(confined, true);
+    struct stat status;
+    int file = open("grader-program", O_RDONLY);
+    if (file < 0 || fstat(file, &status)) fail("opening the program");
+    program.resize(status.st_size);
+    if (!readAll(file, &program[0], program.size()) || close(file) || !(folder = opendir("."))) fail("reading the program");
+    writeAll(1, {"\0\0\0\0", 4});
+    writeAll(2, {"", 1});
+    for (uint32_t size; readAll(0, &size, sizeof size);) serveBatch(size);
     _exit(0);
 }

@@ -23,4 +23,4 @@ struct CONSOLE_SCREEN_BUFFER_INFO { COORD dwSize, dwCursorPosition; WORD wAttrib
 #define BACKGROUND_RED 64
 #define BACKGROUND_INTENSITY 128
 #define ZeroMemory(block, size) __builtin_memset(block, 0, size)
-#define GetTickCount() grader_::time(0)  // it must move, or a loop that waits on it would never end
+#define GetTickCount() grader_time(0)  // it must move, or a loop that waits on it would never end

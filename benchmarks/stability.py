@@ -1,45 +1,22 @@
-"""Marks don't move: grades linear and quadratic solutions again and again while every core is kept busy."""
+"""Marks don't move: grades each program in tests/data/run-time again and again, on idle cores and busy ones.
+
+Those named quadratic-* must lose run_time and nothing else; the others must lose nothing.
+"""
 
 import argparse
 import subprocess
 import sys
+import time
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
-from harness import CORES, ROOT, engine, grade_sources, lost, machine
+from harness import CORES, ROOT, engine, lost, machine
 
-WALL = (ROOT / "submissions/right-plain/maze.py").read_text()
-EIGHT = (ROOT / "reference/eight_way/maze.py").read_text()
-ROUTE = "def remove_backtracking(walk):\n"
-BY_LAST_VISIT = """\
-    last = {pos: index for index, pos in enumerate(walk)}
-    route = [walk[0]]
-    while route[-1] != walk[-1]:
-        route.append(walk[last[route[-1]] + 1])
-    return route
-"""
-EACH_CELL = """
-linear = shortest_path
-def shortest_path(grid):
-    seen = []
-    for row, line in enumerate(grid):
-        for column in range(len(line)):
-            if (row, column) not in seen:
-                seen.append((row, column))
-    return linear(grid)
-"""
-SOLUTIONS = {
-    "linear: plain": WALL,
-    "linear: a dict of last visits": WALL.replace(ROUTE, ROUTE + BY_LAST_VISIT),
-    "linear: 20 times the work a step": WALL.replace(
-        "        walk.append(pos)", "        walk.append(pos); sum(range(900))"
-    ),
-    "linear: eight-way reference": EIGHT,
-    "quadratic: in a list": (ROOT / "submissions/right-but-quadratic/maze.py").read_text(),
-    "quadratic: list + list": WALL.replace("        walk.append(pos)", "        walk = walk + [pos]"),
-    "quadratic: pop(0)": WALL.replace("for pos in walk:", "while walk:\n        pos = walk.pop(0)"),
-    "quadratic: route[:-1]": WALL.replace("route.pop()", "route = route[:-1]"),
-    "quadratic: eight-way, seen in a list": EIGHT + EACH_CELL,
-}
+from grader.core.model import Student
+from grader.intake.handin import HandIn
+
 # Bursts that also sweep the processor's caches disturb timing more than a steady spin does.
 HOG = """import random, time
 block = bytearray(32 << 20)
@@ -51,30 +28,44 @@ while True:
 """
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=50)
-    runs = parser.parse_args().runs
-    print(machine())
-    outcomes = {name: Counter() for name in SOLUTIONS}
-    hogs = [subprocess.Popen([sys.executable, "-c", HOG]) for _ in range(CORES)]
+@contextmanager
+def busy(cores: int) -> Iterator[None]:
+    hogs = [subprocess.Popen([sys.executable, "-c", HOG]) for _ in range(cores)]
     try:
-        with engine() as grader:
-            for _ in range(runs):
-                for name, result in zip(
-                    SOLUTIONS, grade_sources(grader, list(SOLUTIONS.values())), strict=True
-                ):
-                    outcomes[name][", ".join(lost(result)) or "nothing"] += 1
+        yield
     finally:
         for hog in hogs:
             hog.kill()
             hog.wait()
+
+
+def hand_in(folder: Path) -> HandIn:
+    files = {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+    return HandIn(Student(folder.name), lambda: files)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=50, help="of each program; half of them on busy cores")
+    parser.add_argument("--only", default="*", help="a pattern for the programs' names")
+    options = parser.parse_args()
+    print(machine())
+    folders = sorted((ROOT / "tests/data/run-time").glob(options.only))
+    outcomes = {folder.name: Counter() for folder in folders}
+    with engine() as grader:
+        for hogs, runs in ((0, options.runs // 2), (CORES, options.runs - options.runs // 2)):
+            began, batch = time.monotonic(), folders * runs
+            with busy(hogs):
+                results = grader.grade_all([hand_in(folder) for folder in batch], CORES)
+            for folder, result in zip(batch, results, strict=True):
+                outcomes[folder.name][", ".join(lost(result)) or "nothing"] += 1
+            print(f"{runs} runs each beside {hogs} busy processes: {time.monotonic() - began:.0f} s")
     for name, counts in outcomes.items():
-        print(
-            f"{name:40}", "; ".join(f"lost {checks} in {count} of {runs}" for checks, count in counts.items())
-        )
-    right = {name: {"nothing" if name.startswith("linear") else "run_time": runs} for name in SOLUTIONS}
-    return outcomes != right
+        print(f"{name:42}", "; ".join(f"lost {checks} in {count}" for checks, count in counts.items()))
+    return any(
+        set(counts) != {"run_time" if name.startswith("quadratic") else "nothing"}
+        for name, counts in outcomes.items()
+    )
 
 
 if __name__ == "__main__":

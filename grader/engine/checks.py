@@ -155,8 +155,8 @@ class Checks:
         standing = self.functions.earned(name)
         rungs = _ladder(self._cases)
         if name not in self._growths and is_timed and rungs and standing.is_credited and not standing.slow:
-            calls = standing.caller.calls(rungs)
-            self._growths[name] = measure_growth(standing.caller.ready(), calls, standing.verify)
+            caller = standing.caller
+            self._growths[name] = measure_growth(caller.ready(), rungs, caller.calls, standing.verify)
         return self._growths.get(name)
 
     def _run_time_faults(self, check: RunTime) -> list[Finding]:

@@ -78,6 +78,13 @@ def python_command(module: str) -> list[str]:
 
 
 def clean_environment() -> dict[str, str]:
-    """Fixed string hashing, one thread for numpy, and only what Python itself needs to start."""
+    """What keeps runs alike, and only what Python itself needs to start."""
     needed = {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
-    return {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", **needed}
+    return {
+        "PYTHONHASHSEED": "0",
+        "OPENBLAS_NUM_THREADS": "1",
+        "OMP_NUM_THREADS": "1",
+        # glibc's first value, held: otherwise the cost of a large copy depends on what was freed before.
+        "MALLOC_MMAP_THRESHOLD_": "131072",
+        **needed,
+    }

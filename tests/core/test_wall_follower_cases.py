@@ -88,7 +88,7 @@ def test_the_cases_reach_beyond_the_starter(suite):
     )
     assert max(suite["large-3"].key["walk"]) > 0xFFFF
     assert len(suite["large-2"].key["route"]) > 400
-    assert not paths.is_ordinary(suite["ladder-3"]) and suite["ladder-3"].size < 400
+    assert not paths.is_ordinary(suite["ladder-tall-3"]) and suite["ladder-tall-3"].size < 400
     assert paths.is_ordinary(suite["maze1"]) and not paths.is_ordinary(suite["maze2"])
 
 
@@ -98,7 +98,7 @@ def test_a_seed_gives_the_same_mazes_everywhere():
             "".join(case.grid.cells for case in cases.seeded_cases(seed)).encode()
         ).hexdigest()[:16]
 
-    assert fingerprint(0) == "b42fbc0b41538c42"
+    assert fingerprint(0) == "6f80f024a2bac941"
     assert len({fingerprint(seed) for seed in (0, 1, -1, 2**70)}) == 4
 
 

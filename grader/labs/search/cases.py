@@ -139,9 +139,7 @@ def seeded_cases(seed: int, bounds: Bounds) -> Iterator[Case]:
         groups["large"] += [tree := carved("backtracker", (rows, columns)), generators.blocked(tree, dice)]
     yield from _numbered(groups, bounds)
     if bounds.is_timed:
-        for name, group, grid in ladders.rungs(
-            Dice(seed, "ladders"), bounds.fitted(bounds.largest), bounds.moves
-        ):
+        for name, group, grid in ladders.rungs(Dice(seed, "ladders"), bounds.fitted(bounds.largest)):
             if maze := generators.placed(Maze.cornered(grid, bounds.moves), bounds):
                 yield make_case(name, group, maze, bounds)
 

@@ -35,28 +35,6 @@ def tiny_mazes() -> Iterator[Grid]:
                     yield _walled(columns + 2, rows + 2, shape | {(0, entrance), (rows + 1, way_out)})
 
 
-def _snake(left: int, right: int, height: int, starts_left: bool) -> tuple[set[tuple[int, int]], int]:
-    """A corridor that winds down between two columns, with stubs along it, and the column where it ends."""
-    cells: set[tuple[int, int]] = set()
-    turn = left if starts_left else right
-    rows = range(1, height - 1, 3)
-    for row in rows:
-        turn = left + right - turn
-        cells.update((row, column) for column in range(left, right + 1))
-        cells.update((below, turn) for below in range(row, min(row + 3, height - 1)))
-        if row < height - 2:
-            cells.update((row + 1, column) for column in range(left + 2, right - 1, 3))
-    return cells, turn
-
-
-def rung(width: int, height: int) -> Grid:
-    """The route, the deepest dead end and the number of dead ends all grow in step with the cells."""
-    middle = max(2, width // 6)
-    dead_end, _ = _snake(1, middle - 1, height, starts_left=False)
-    route, way_out = _snake(middle + 1, width - 2, height, starts_left=True)
-    return _walled(width, height, dead_end | route | {(0, middle + 1), (1, middle), (height - 1, way_out)})
-
-
 def comb(width: int, height: int) -> Grid:
     """Every dead end lies on the walker's right, so the walk is longer than the maze has cells."""
     trunk = width - 2

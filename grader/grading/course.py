@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from grader.api.lab import Lab
 from grader.api.program import Case, Files
 from grader.core.catalogue import Catalogue
-from grader.core.model import CheckResult, Finding
+from grader.core.model import CheckResult, Doubt, Finding, Result, Verdict
 from grader.core.text import source_text
 
 _LARGEST_SHOWN = 40 * 40  # cells
@@ -32,14 +34,19 @@ def with_support(files: Files, support: Files) -> Files:
     return {**without_support(files, support), **placed, **uncopied}
 
 
-def changed_support(files: Files, support: Files) -> tuple[Finding, ...]:
-    """A note for each copy that the student changed, since that change was not graded."""
-    return tuple(
-        Finding("support-replaced", {"file": name})
+def with_changes_told(result: Result, files: Files, support: Files) -> Result:
+    """A change to a copy was not graded. Where points were lost, it may have been the work itself."""
+    changed = [
+        name
         for name, content in files.items()
         if (original := _original_of(name, support))
         and source_text(content).split() != source_text(support[original]).split()
-    )
+    ]
+    notes = (*(Finding("support-replaced", {"file": name}) for name in changed), *result.notes)
+    if all(check.verdict is Verdict.PASSED for check in result.checks):
+        return replace(result, notes=notes)
+    doubts = (Doubt("support-replaced", {"file": name}) for name in changed)
+    return replace(result, notes=notes, doubts=(*result.doubts, *doubts))
 
 
 def _original_of(name: str, support: Files) -> str | None:

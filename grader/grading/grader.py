@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from decimal import Decimal
 
 from msgspec.structs import replace
 
@@ -34,6 +35,7 @@ class Grader:
         self._judge = Judge(self.plugins, assignment, sandbox)
         self._suites = Suites(self._judge, cache)
         self._labs_as_given: dict[str, Lab] = {}
+        self._solution_passes = False
 
     def grade_all(
         self, hand_ins: Sequence[HandIn], jobs: int = 1, on_done: Callable[[], object] = lambda: None
@@ -58,19 +60,35 @@ class Grader:
         return with_intake(self.grade_files(files), hand_in, files)
 
     def grade_files(self, files: Files) -> Result:
+        """Work in two languages gets the better mark: one of them may be a starter, or a helping script."""
         fingerprint = digest(dict(files))
-        recognised = self.recognise(files)
-        if not recognised:
+        results = []
+        for lab, language in self._readings(files):
+            results.append(self._result_or_ungraded(files, fingerprint, lab, language))
+            if all(check.verdict is Verdict.PASSED for check in results[-1].checks):
+                break
+        if not results:
             label = "no-lab-code" if self._judge.sources(files) else "no-code"
-            return replace(unjudged(Finding(label, verdict=Verdict.MISSING)), digest=fingerprint)
-        lab, language = recognised
+            results.append(unjudged(Finding(label, verdict=Verdict.MISSING)))
+        best = max(results, key=self._merit) if len(results) > 1 else results[0]
+        return replace(best, digest=fingerprint)
+
+    def _merit(self, result: Result) -> Decimal:
+        """The most that it may turn out to earn, so that no low mark is given while a better one is open."""
+        points = self.assignment.points(self.plugins.labs[result.lab])
+        whole = (
+            check for check in result.checks if check.verdict is Verdict.PASSED or not check.verdict.graded
+        )
+        shares = (points[check.id] * self.assignment.near_miss for check in result.checks if check.near_miss)
+        return sum((points[check.id] for check in whole), sum(shares, Decimal(0)))
+
+    def _result_or_ungraded(self, files: Files, fingerprint: str, lab: Lab, language: Language) -> Result:
         try:
-            result = self._result(files, fingerprint, lab, language)
+            return self._result(files, fingerprint, lab, language)
         except InputError:
             raise
         except Exception as error:
-            result = unjudged(ungraded(error), lab, language.name)
-        return replace(result, digest=fingerprint)
+            return unjudged(ungraded(error), lab, language.name)
 
     def _result(self, files: Files, fingerprint: str, lab: Lab, language: Language) -> Result:
         """Points are put on later, so other weights rerun only those whose mistake several checks share."""
@@ -91,8 +109,7 @@ class Grader:
             result = privacy.with_public_feedback(result, shown)
         if self.assignment.kit:
             result = privacy.without_edits(result)
-        notes = (*course.changed_support(files, self.assignment.support), *result.notes)
-        result = _with_doubts(replace(result, notes=notes))
+        result = _with_doubts(course.with_changes_told(result, files, self.assignment.support))
         if all(check.verdict.graded for check in (*result.checks, *shown.checks)):
             self.cache.put(weighted_key if result.depends_on_weights else key, result)
         return result
@@ -105,12 +122,16 @@ class Grader:
         return self._labs_as_given[lab.name]
 
     def recognise(self, files: Files) -> tuple[Lab, Language] | None:
-        best, choice = 0 if self.assignment.lab else 1, None
-        for language, source in self._judge.sources(files).items():
-            for lab in self.labs:
-                if (signs := lab.recognise(source)) >= best:
-                    best, choice = signs + 1, (lab, language)
-        return choice
+        return next(iter(self._readings(files)), None)
+
+    def _readings(self, files: Files) -> list[tuple[Lab, Language]]:
+        """The lab that the code suggests most, with each language that suggests it, the likeliest first."""
+        sources = self._judge.sources(files)
+        signs = {(lab, each): lab.recognise(source) for each, source in sources.items() for lab in self.labs}
+        ranked = sorted(signs, key=lambda reading: -signs[reading])
+        if ranked and signs[ranked[0]]:
+            return [reading for reading in ranked if signs[reading] and reading[0] is ranked[0][0]]
+        return ranked if self.assignment.lab else []
 
     def open(self, files: Files, lab: Lab, language: Language) -> Program:
         return self._judge.open(files, lab, language)
@@ -134,7 +155,7 @@ class Grader:
     def try_solution(self) -> None:
         """Before anyone is graded, so that a mistake in the settings stops the run and fails no class."""
         settings, lab = self.assignment, self.labs[0]
-        if not settings.solution:
+        if not settings.solution or self._solution_passes:
             return
         result = self.grade_files(settings.solution)
         if not result.lab:
@@ -144,11 +165,10 @@ class Grader:
             check for check in result.checks if check.verdict is not Verdict.PASSED and points[check.id]
         ]
         if not failed:
+            self._solution_passes = True
             return
-        check, words = (
-            min(failed, key=lambda check: bool(check.needs)),
-            self._judge.english(lab, result.language),
-        )
+        check = min(failed, key=lambda check: bool(check.needs))
+        words = self._judge.english(lab, result.language)
         if not check.verdict.graded:
             kind = GraderError if check.verdict is Verdict.GRADER_ERROR else InputError
             raise kind(f"{settings.file}: solution cannot be graded: {words.message(check.findings[0])}")

@@ -43,7 +43,8 @@ def _lab_of(assignment: Assignment, installed: Mapping[str, Lab]) -> str | None:
     code = b"\n".join((assignment.solution or assignment.starter).values())
     if not code and not any(assignment.lab_tables.values()):
         return None
-    fitting, refusals = {}, []
+    fitting: dict[str, Lab] = {}
+    refusals = []
     for name in installed:
         try:
             fitting |= replace(assignment, lab=name).labs(installed)

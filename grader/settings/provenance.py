@@ -17,7 +17,7 @@ _WORK_FOLDERS = ("src", "source", "code")
 def is_students(folder: Path, graded: Sequence[Path], is_class: IsClass) -> bool:
     """Whether `folder` lies in a kit or a hand-in, given the paths that are being graded."""
     here, paths = folder.resolve(), [path.resolve() for path in graded]
-    if any(is_kit(place) or _was_handed_in(place) for place in (here, *here.parents)):
+    if any(map(is_kit, (here, *here.parents))):
         return True
     if not set(paths).isdisjoint(here.parents):
         return True
@@ -39,7 +39,7 @@ def is_kit(folder: Path) -> bool:
 def require_naming(assignment: Assignment, graded: Sequence[Path], is_class: IsClass) -> None:
     """Stops where ./grader.toml may be a student's or the instructor's, since a guess can be wrong.
 
-    That is when a lone folder below it is graded, and the two are one repository or the file gives marks.
+    That is when a lone folder below it is graded, and this looks like a hand-in or the file names others.
     """
     here, work = Path.cwd().resolve(), graded[0].resolve()
     if len(graded) > 1 or not work.is_dir() or here not in work.parents:
@@ -49,7 +49,8 @@ def require_naming(assignment: Assignment, graded: Sequence[Path], is_class: IsC
         Path(path).resolve() for path in (*assignment.mazes, *assignment.public_mazes, *assignment.sources)
     ]
     reaches_out = not all(path.is_relative_to(here) for path in named)
-    is_risky = repository == here or reaches_out or assignment.adjustments or assignment.roster
+    is_like_a_hand_in = repository == here or any(map(_was_handed_in, (here, *here.parents)))
+    is_risky = is_like_a_hand_in or reaches_out or assignment.adjustments or assignment.roster
     if is_risky and not is_class(work) and not is_class(work.parent):
         raise InputError(
             f"./{FILE_NAME} may have come with the work in {graded[0]}. If it is yours, add --assignment "

@@ -5,10 +5,12 @@ import json
 import pytest
 from downloads import plant
 from grader.reference import UNPUBLISHED_SEED
-from support import RIGHT, edited, with_body
+from support import RIGHT, SUBMISSIONS, edited, lost, with_body
 
 from grader.cli.main import main
 from grader.grading.course import with_support
+from grader.grading.starters import starter_files
+from grader.labs.wall_follower.lab import wall_follower
 
 WRONG = with_body("turn_left", "return 0")
 MAZE = "5 4\n#Q###\n#QQQ#\n###Q#\n###Q#\n"
@@ -116,3 +118,20 @@ def test_a_maze_that_no_kit_holds_can_be_replayed_and_never_shows_its_seed(grade
     assert hidden.id in json.dumps(result) and str(UNPUBLISHED_SEED) not in json.dumps(result) + said
     assert main(["replay", "mine", hidden.id, "--trust"]) == 1
     assert "path" in capsys.readouterr().out
+
+
+def test_a_slip_is_told_to_students_without_a_private_maze_or_its_edit(graded, tmp_path):
+    code = edited(RIGHT, "    walk.append(pos)\n    return walk", "    print(cells)\n    return walk")
+    files = {"own/q.txt": MAZE, "mine/maze.py": code}
+    open_result = graded("", files)[1]
+    result = graded("seed = 4711\nmazes = 'own/q.txt'", files, "--gradescope", "out.json")[1]
+    told = (tmp_path / "out.json").read_text()
+    assert result["score"] == open_result["score"] == json.loads(told)["score"] == 90
+    assert "tiny-" in json.dumps(result) and "QQQ" not in told and "4711" not in told
+
+
+def test_a_starter_in_another_language_hides_no_work(grade):
+    starter = starter_files(wall_follower(), "python")
+    work = {path.name: path.read_bytes() for path in (SUBMISSIONS / "cpp-right-plain").iterdir()}
+    result = grade(starter | work)
+    assert (result.language, lost(result)) == ("cpp", set())

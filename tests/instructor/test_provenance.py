@@ -51,7 +51,8 @@ def test_a_member_of_a_class_is_still_a_students_from_inside(evening, tmp_path, 
     plant(tmp_path, {**CLASS, "class/Bo Li/grader.toml": LENIENT})
     assert out_of(evening("class", "--trust")[2]) == {100}
     monkeypatch.chdir("class/Bo Li")
-    assert out_of(evening("work", "--trust")[2]) == {100}
+    status, said, rows = evening("work", "--trust")
+    assert (status, rows) == (2, []) and "grade from outside" in said
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ class Job(Struct, frozen=True):
     size: int = 0  # scales the limits
     seed: int = 1
     halt_on_overflow: bool = False
+    hurried: bool = False  # a tenth of the time will do: only the start of its output is wanted
     case: Case | None = None  # the maze in its files, whose width a stand-in needs
 
 
@@ -28,7 +29,7 @@ class Execution(Struct, frozen=True):
     values: Sequence[Any] = ()  # of each call that came to its end
     seconds: float = 0
     fault: Finding | None = None  # why the run did not finish
-    misuses: Sequence[Finding] = ()  # of memory, in order; an overflow's `access` is read or write
+    misuses: Sequence[Finding] = ()  # of memory, in order; one that writes has the parameter `writes`
     leaks: Sequence[Finding] = ()  # of the student's own allocations
     heap_bytes: int = 0  # the most that it had allocated at once
     written: Files = {}

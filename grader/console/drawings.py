@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from grader.api.dialogue import MenuScript, Symbols
-from grader.console.routes import Puzzle, Route, are_neighbours
+from grader.console.routes import Puzzle, Route
 from grader.core.model import Cell
 from grader.maze.grid import OPEN, WALL, Grid
 
@@ -70,13 +72,30 @@ def nearest_picture(text: str, grid: Grid, symbols: Symbols, last: bool) -> list
     found = [list(block) for drawn, block in groupby(lines, lambda line: bool(_IS_DRAWN(line))) if drawn]
     if last:
         found.reverse()
-    return min(found, key=lambda block: abs(sum(map(len, block)) - len(grid.cells)), default=[])
+
+    def unlikeness(block: list[str]) -> tuple[bool, int]:
+        drawn = "".join(block)
+        return not re.search(f"[{own}]", drawn), abs(len(drawn) - len(grid.cells))
+
+    return min(found, key=unlikeness, default=[])
+
+
+def _marks(text: str, grid: Grid, symbols: Symbols) -> set[Cell]:
+    rows = nearest_picture(text, grid, symbols, last=True)
+    return {(r, c) for r, row in enumerate(rows) for c, symbol in enumerate(row) if symbol == symbols.route}
+
+
+def marks_join_ends(text: str, puzzle: Puzzle, symbols: Symbols) -> bool:
+    """Whether the last picture's marks are all on open cells, and some of them make a route."""
+    grid, marks = puzzle.grid, _marks(text, puzzle.grid, symbols)
+    cells = "".join(OPEN if divmod(at, grid.width) in marks else WALL for at in range(len(grid.cells)))
+    is_joined = replace(puzzle, grid=replace(grid, cells=cells)).is_live()
+    return is_joined and all(grid.is_open(*cell) for cell in marks)
 
 
 def drawn_route(text: str, puzzle: Puzzle, symbols: Symbols) -> Route:
     """The marked cells of the last picture in order, if they make a route."""
-    rows = nearest_picture(text, puzzle.grid, symbols, last=True)
-    left = {(r, c) for r, row in enumerate(rows) for c, symbol in enumerate(row) if symbol == symbols.route}
+    left = _marks(text, puzzle.grid, symbols)
     route = [puzzle.start] if puzzle.start in left else []
     left.discard(puzzle.start)
     while route and (onward := _next_mark(route[-1], left)):
@@ -89,7 +108,7 @@ def _next_mark(cell: Cell, marks: set[Cell]) -> Cell | None:
     """A straight step comes before a diagonal one, which would leave a corner behind."""
     row, column = cell
     around = [(r, c) for r in range(row - 1, row + 2) for c in range(column - 1, column + 2)]
-    marked = [other for other in around if other in marks and are_neighbours(cell, other)]
+    marked = [other for other in around if other in marks]
     return min(marked, key=lambda other: other[0] != row and other[1] != column, default=None)
 
 

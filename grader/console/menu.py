@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from grader.api.dialogue import MazeText, MenuScript
 from grader.api.execution import Executable, Execution, Job
+from grader.api.program import Call
 from grader.console import drawings
 from grader.console.base import executions, unmarked
 from grader.console.notation import plain
@@ -76,13 +77,13 @@ class Keyboard:
     def solve(self, grid: Grid) -> Execution:
         return next(self.solve_all([grid]))
 
-    def generate_all(self, asked: Iterable[tuple[int, int, int]]) -> Iterator[Execution]:
-        """For each: the rows, the columns and a seed."""
-        key, sizes = self._script.generate_key, self._typing.text.sizes
-        return self._execute(
-            Job(keys=f"{key}\n{sizes(rows, columns)}{self.quit}", size=rows * columns, seed=seed % (1 << 31))
-            for rows, columns, seed in asked
-        )
+    def generate_all(self, calls: Iterable[Call], hurried: bool = False) -> Iterator[Execution]:
+        def job(call: Call) -> Job:
+            rows, columns = call.args
+            keys = f"{self._script.generate_key}\n{self._typing.text.sizes(rows, columns)}{self.quit}"
+            return Job(keys=keys, size=rows * columns, seed=(call.seed or 0) % (1 << 31), hurried=hurried)
+
+        return self._execute(map(job, calls))
 
     def _execute(self, jobs: Iterable[Job]) -> Iterator[Execution]:
         whole = (replace(job, keys=self._typing.first + job.keys) for job in jobs)

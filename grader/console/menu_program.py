@@ -11,7 +11,7 @@ from grader.api.execution import Executable, Execution
 from grader.api.program import Call, Outcome
 from grader.api.trial import case_of
 from grader.console import drawings
-from grader.console.base import Console
+from grader.console.base import Console, unmarked
 from grader.console.menu import Menu, sentences
 from grader.console.notation import plain, with_brackets
 from grader.console.sequels import Leftovers, find_leftovers
@@ -23,6 +23,7 @@ _UNSOLVED = Finding("needs-a-live-solver", verdict=Verdict.MISSING)
 _AGREE_TO_SAVE = "y\nroute.txt\n"
 _SHOWN_END = 600  # characters of the output
 _MOST_SAVED = 1 << 20  # bytes that are read
+_MOST_HANGS = 6
 _MOST_ROUTES = 8  # that a picture is compared with
 
 
@@ -71,12 +72,12 @@ class MenuProgram(Console):
     def _answers(self, calls: Sequence[Call]) -> Iterator[Outcome]:
         answer, keyboard = self._answer_for[calls[0].function], self._menu.keyboard
         if answer is Answer.NEW_MAZE:
-            runs = keyboard.generate_all((call.args[0], call.args[1], call.seed or 0) for call in calls)
-            return map(self._new_maze, calls, runs)
+            return self._new_mazes(calls)
         cases = [case_of(call) for call in calls]
         self._timed.update(case.grid for case in cases if case.group in LADDER_GROUPS)
         read = {Answer.ROUTE: self._route, Answer.PICTURE: self._picture, Answer.SAVED_FILE: self._saved_file}
-        return map(read[answer], calls, keyboard.solve_all(case.grid for case in cases))
+        runs = keyboard.solve_all(case.grid for case in cases)
+        return map(read[answer], calls, runs if answer is Answer.ROUTE else _until_too_many_hang(runs))
 
     def _route(self, call: Call, run: Execution) -> Outcome:
         grid, menu = case_of(call).grid, self._menu
@@ -87,29 +88,34 @@ class MenuProgram(Console):
         if not fault and not is_found:
             is_dead = not routes and not puzzle.is_live()
             if not is_dead:
-                fault = self._refusal(grid, run)
+                fault = self._refusal(grid) or self._unordered_marks(grid, run)
             elif sentences(run.output) <= menu.usual_words:
-                fault = self._refusal(grid, run) or Finding("dead-not-said")
+                fault = self._refusal(grid) or Finding("dead-not-said")
         return _outcome([list(cell) for cell in routes[0]] if routes else None, run, fault)
+
+    def _unordered_marks(self, grid: Grid, run: Execution) -> Finding | None:
+        """A picture has no order, and a route that touches itself may be put in the wrong one."""
+        puzzle, symbols = self._menu.puzzle(grid), self._script.symbols
+        if self._menu.only_draws and drawings.marks_join_ends(run.output, puzzle, symbols):
+            return self._told(unmarked("may-be-misread"))
+        return None
 
     def _misuse(self, run: Execution) -> Finding | None:
         """A write that the samples do not show, as to a queue that a large maze fills. Others are noted."""
         for misuse in run.misuses:
             is_new = (misuse.label, misuse.place) not in self._menu.usual_misuses
-            if is_new and misuse.params.get("access") == "write":
+            if is_new and misuse.params.get("writes"):
                 return replace(misuse, verdict=Verdict.CRASHED)
             if all(note.label != misuse.label for note in self.notes):
                 self._note(misuse)
         return None
 
-    def _refusal(self, grid: Grid, run: Execution) -> Finding | None:
+    def _refusal(self, grid: Grid) -> Finding | None:
         """For a maze that got no right answer: whether the program reads one of this size at all."""
         size, keyboard = (grid.height, grid.width), self._menu.keyboard
         if size not in self._refusals:
-            is_refused = (
-                not drawings.shows(run.output, grid, self._script)
-                and keyboard.takes_every_digit(self._script.live[0])
-                and not keyboard.takes_every_digit(grid)
+            is_refused = keyboard.takes_every_digit(self._script.live[0]) and not keyboard.takes_every_digit(
+                grid
             )
             params: dict[str, str | int] = {"rows": grid.height, "columns": grid.width}
             self._refusals[size] = Finding("size-refused", params) if is_refused else None
@@ -146,17 +152,39 @@ class MenuProgram(Console):
         answer = {"route": routes[0] if routes else [], "answer": text.encode() if written else None}
         return _outcome(answer, run, self._unreadable)
 
+    def _new_mazes(self, calls: Sequence[Call]) -> Iterator[Outcome]:
+        """A search that hangs after the maze is printed costs the generator nothing, and us little time."""
+        keyboard, hung = self._menu.keyboard, False
+        runs = keyboard.generate_all(calls)
+        for call in calls:
+            run = next(keyboard.generate_all([call], hurried=True) if hung else runs)
+            if hung and not self._generated(call, run):
+                run = next(keyboard.generate_all([call]))
+            hung |= run.hung
+            yield self._new_maze(call, run)
+
+    def _generated(self, call: Call, run: Execution) -> Grid | None:
+        """If it has the size that was asked for."""
+        maze = drawings.generated(run.output, call.args[0], call.args[1], self._script)
+        return maze if maze and (maze.height, maze.width) == call.args else None
+
     def _new_maze(self, call: Call, run: Execution) -> Outcome:
-        rows, columns = call.args
-        maze = drawings.generated(run.output, rows, columns, self._script)
-        # What goes wrong after the maze is printed is the search's doing.
-        if not maze or (maze.height, maze.width) != (rows, columns):
-            asked = case_of(call).grid
-            if fault := run.fault or self._refusal(asked, self._menu.keyboard.solve(asked)):
+        if not (maze := self._generated(call, run)):
+            if fault := run.fault or self._refusal(case_of(call).grid):
                 return _outcome(None, run, fault)
+            maze = drawings.generated(run.output, call.args[0], call.args[1], self._script)
         if not maze:
             return _outcome(None, run, self._unreadable or Finding("prints-no-maze"))
         return _outcome([[int(cell == WALL) for cell in row] for row in maze.rows()], run)
+
+
+def _until_too_many_hang(runs: Iterator[Execution]) -> Iterator[Execution]:
+    """A hang is the search's, and has cost its check. The other checks do without the mazes after a few."""
+    hangs = 0
+    for run in runs:
+        yield run
+        if run.hung and (hangs := hangs + 1) == _MOST_HANGS:
+            return
 
 
 def _outcome(value: object, run: Execution, fault: Finding | None = None) -> Outcome:

@@ -81,6 +81,19 @@ def _runs(cells: list[Cell], puzzle: Puzzle) -> Iterator[Route]:
         yield cells[first:]
 
 
+def _closed_runs(cells: list[Cell], puzzle: Puzzle, is_bare: bool) -> Iterator[Route]:
+    """Runs between the ends that follow other cells, unless those step into them, as a detour would.
+
+    Bare pairs may be the rows of a maze in digits, which can seem to.
+    """
+    ends = {puzzle.start, puzzle.goal}
+    cuts = [at for at, cell in enumerate(cells) if cell in ends]
+    for first, last in pairwise(cuts) if len(ends) == 2 else zip(cuts, cuts, strict=True):
+        before = cells[first - 1]
+        if is_bare or before in ends or not are_neighbours(before, cells[first]):
+            yield cells[first : last + 1]
+
+
 def _forwards(route: Route, puzzle: Puzzle) -> Route:
     is_backwards = _distance(route[0], puzzle.start) > _distance(route[-1], puzzle.start)
     return route[::-1] if is_backwards else route
@@ -107,7 +120,12 @@ class RouteStyle(Struct, frozen=True):
 
     def routes(self, text: str, puzzle: Puzzle) -> list[Route]:
         """Each from the start, the best first. A program may print several, such as one from backtracking."""
-        return puzzle.ranked(_forwards(run, puzzle) for run in _runs(self.cells(text), puzzle))
+        cells = self.cells(text)
+        routes = puzzle.ranked(_forwards(run, puzzle) for run in _runs(cells, puzzle))
+        if not routes or puzzle.is_route(routes[0]):
+            return routes
+        closed = _closed_runs(cells, puzzle, self.notation.pattern in BARE_PAIRS)
+        return puzzle.ranked(filter(puzzle.is_route, (_forwards(run, puzzle) for run in closed))) + routes
 
 
 def _styles_in(text: str) -> list[RouteStyle]:
@@ -150,12 +168,6 @@ def learn_style(live: Sequence[tuple[str, Puzzle]], dead: str = "") -> RouteStyl
     return RouteStyle(style.notation, _mentions(style, texts, dead))
 
 
-def _closed_runs(cells: list[Cell], puzzle: Puzzle) -> Iterator[Route]:
-    """Runs between the ends, whatever cells are mentioned before them."""
-    ends = [at for at, cell in enumerate(cells) if cell in (puzzle.start, puzzle.goal)]
-    return (cells[first : last + 1] for first, last in pairwise(ends) if cells[first] != cells[last])
-
-
 def routes_in(text: str, grid: Grid, start: Cell, goal: Cell, base: int = 0, moves: int = 4) -> list[Route]:
     """The routes listed in one text, in the notation that suits it best, as cells from 0 and from the start.
 
@@ -164,14 +176,11 @@ def routes_in(text: str, grid: Grid, start: Cell, goal: Cell, base: int = 0, mov
     text, puzzle = plain(text), Puzzle(grid, start, goal, moves)
     listed: list[tuple[int, list[Route]]] = []
     for style in (style for style in _styles_in(text) if style.notation.base == base):
-        cells = style.cells(text)
-        runs = [_forwards(run, puzzle) for run in _runs(cells, puzzle)]
-        if not any(map(puzzle.is_route, runs)):
-            runs += filter(puzzle.is_route, (_forwards(run, puzzle) for run in _closed_runs(cells, puzzle)))
-        if any(map(puzzle.is_route, runs)):
-            return puzzle.ranked(runs)
+        routes = style.routes(text, puzzle)
+        if routes and puzzle.is_route(routes[0]):
+            return routes
         # The rows of a maze in 0s and 1s hold pairs too.
-        likeness = _likeness([cell for cell in cells if max(cell) + base > 1], grid)
+        likeness = _likeness([cell for cell in style.cells(text) if max(cell) + base > 1], grid)
         if style.notation.pattern in (BRACKETED, *LABELLED) or likeness >= _LEAST_LIKENESS:
-            listed.append((likeness, runs))
-    return puzzle.ranked(max(listed, key=itemgetter(0))[1]) if listed else []
+            listed.append((likeness, routes))
+    return max(listed, key=itemgetter(0))[1] if listed else []

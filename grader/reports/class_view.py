@@ -12,7 +12,7 @@ from rich.text import Text
 
 from grader.core.catalogue import Catalogue
 from grader.core.model import Mark
-from grader.grading.run import Likeness, Run, number
+from grader.grading.run import Likeness, Run, number, so_far
 from grader.reports.rows import class_words, one_line, points
 from grader.reports.summary import Summary, distinct_names, flags, summarise
 
@@ -51,8 +51,10 @@ def show_class(run: Run, console: Console, words: Catalogue) -> None:
 def _marks(run: Run, summary: Summary, console: Console, words: Catalogue) -> None:
     rows = [[words.say("student"), words.say("points"), ""]]
     for mark, name in zip(run.marks, summary.names, strict=True):
-        remarks = ", ".join(map(words.say, flags(mark)))
-        rows.append([name, points(mark.score, mark.max_score), remarks])
+        remarks = [words.say(flag) for flag in flags(mark)]
+        if mark.score is None and (known := so_far(mark).score) is not None:
+            remarks.insert(0, words.say("so-far", points=number(known)))
+        rows.append([name, points(mark.score, mark.max_score), ", ".join(remarks)])
     taken = sum(max(map(cell_len, column)) + 2 for column in zip(*rows, strict=True))
     room = max(console.width - taken, _NARROWEST_CAUSE)
     for row, cause in zip(rows, [words.say("cause"), *summary.causes], strict=True):

@@ -53,6 +53,7 @@ function restore() {
   setTimeout(() => ($("#status").value = ""), 2000);
   for (const [action, name, value] of typed) $(`[name=do][value=${action}]`).form.elements[name].value = value;
   if (line >= 0) moveTo($$("#files .line")[line]);
+  if (comment?.reason.value) openComment();
   if (side) $(".side").scrollTop = side;
 }
 

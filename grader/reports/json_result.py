@@ -14,13 +14,16 @@ from grader.settings.assignment import Assignment
 
 
 def write(run: Run, path: Path, words: Catalogue) -> None:
+    encode = msgspec.json.Encoder(decimal_format="number").encode
+    # Encoded one by one, since a class's dictionaries would take more memory than all else.
+    submissions = (_submission(mark, run.words_for(mark, words)) for mark in run.marks)
     document = {
         "schema": 1,
         "version": run.version,
         "seed": run.assignment.seed,
         "assignment": _settings(run.assignment),
         "confined": run.confined,
-        "submissions": [_submission(mark, run.words_for(mark, words)) for mark in run.marks],
+        "submissions": [msgspec.Raw(encode(submission)) for submission in submissions],
     }
     if run.passed_over:
         document["passed_over"] = [
@@ -28,9 +31,7 @@ def write(run: Run, path: Path, words: Catalogue) -> None:
         ]
     if run.similar is not None:
         document["similar"] = run.similar
-    content = (
-        msgspec.json.format(msgspec.json.Encoder(decimal_format="number").encode(document), indent=1) + b"\n"
-    )
+    content = msgspec.json.format(encode(document), indent=1) + b"\n"
     content = content.replace(b"##[", rb"##\u005b")  # the same value, but no command in a GitHub log
     if path == Path("-"):
         sys.stdout.buffer.write(content)

@@ -22,6 +22,8 @@ from grader.grading.grader import Grader
 from grader.review import saving
 from grader.review.guard import Guard
 
+# ruff: noqa: F811
+
 MARKUP = "</code><img src=x onerror=alert(1)>"
 CRASH = with_body("turn_left", f"x = {MARKUP!r}\nraise ValueError(x)\nraise ValueError(x)")
 DOWNLOAD = {
@@ -64,7 +66,7 @@ def plain_marks():
     return [row["score"] for row in csv.DictReader(Path("marks.csv").read_text("utf-8-sig").splitlines())]
 
 
-def keys(page, *presses):  # noqa: F811
+def keys(page, *presses):
     """Words are typed, and the last key leads to another page."""
     with page.expect_navigation():
         for press in presses:
@@ -73,7 +75,7 @@ def keys(page, *presses):  # noqa: F811
             )
 
 
-def test_a_class_is_marked_from_download_to_filled_sheet_in_the_page(page):  # noqa: F811
+def test_a_class_is_marked_from_download_to_filled_sheet_in_the_page(page):
     with server() as (process, address):
         page.goto(address + "finish")
         page.set_input_files("[name=sheet]", "book.csv")
@@ -128,7 +130,7 @@ def test_a_class_is_marked_from_download_to_filled_sheet_in_the_page(page):  # n
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends Ctrl-C as a signal")
-def test_every_page_fits_a_phone_in_chinese_and_ending_writes_the_files(page):  # noqa: F811
+def test_every_page_fits_a_phone_in_chinese_and_ending_writes_the_files(page):
     plant(Path(), {FILE.name: "id,check,mark,line,reason\n2,style,4,,\n2,,,3,变量名要有意义"})
     page.set_viewport_size({"width": 375, "height": 700})
     with server("--lang", "zh", "--sheet", "book.csv", "--html", "out", "--similarity") as (process, address):

@@ -1,6 +1,10 @@
 import random
 
+from downloads import plant
+from support import RIGHT
+
 from grader.gradebook.similarity import similar
+from grader.grading.run import Passage
 
 
 def code(seed, lines=25):
@@ -27,3 +31,31 @@ def test_the_reference_counts_however_many_have_it():
 def test_a_ring_of_copies_names_everyone_in_a_short_list():
     found = pairs([code("ring")] * 30 + [code(seed) for seed in range(40)])
     assert {index for pair in found for index in pair} == set(range(30)) and len(found) <= 5 * 30
+
+
+def test_identical_hand_ins_are_listed_however_short_or_common():
+    short = "x = 1\n"
+    assert pairs([short] * 4 + [short.replace("\n", "\r\n")]) == {(0, other) for other in range(1, 5)}
+    renamed = [code("all").replace("x", name) for name in "abcde"]
+    assert pairs(renamed) == {(0, other) for other in range(1, 5)}
+
+
+def test_the_shared_passages_are_found_on_both_sides():
+    shared = code("shared", 30)
+    sources = ["# mine\n\n" + shared + code(1, 4), code(2, 5) + shared.replace("x", "total"), code(3)]
+    (pair,) = similar([(index, {"m.py": text.encode()}) for index, text in enumerate(sources)], {}, {})
+    assert (pair.first_passages, pair.second_passages) == (
+        (Passage("m.py", 3, 32),),
+        (Passage("m.py", 6, 35),),
+    )
+
+
+def test_the_courses_own_starter_and_support_files_do_not_count(evening, tmp_path):
+    starter, helper = RIGHT + code("starter", 100), code("helper", 100)
+    course = {"starter/maze.py": starter, "given/helper.py": helper}
+    for name in ("al", "bo"):
+        course |= {f"class/{name}/maze.py": starter + code(name), f"class/{name}/helper.py": helper}
+    plant(tmp_path, course)
+    assert "No two hand-ins" not in evening("class", "--similarity")[1]
+    plant(tmp_path, {"grader.toml": 'lab = "wall-follower"\nstarter = "starter"\nsupport = ["given"]'})
+    assert "No two hand-ins" in evening("class", "--similarity")[1]

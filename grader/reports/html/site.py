@@ -9,7 +9,7 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -151,20 +151,28 @@ def write_moodle(run: Run, path: Path, words: Catalogue) -> None:
             wanted[file] = index, site.stamp(file, _untimed(mark))
     if not wanted:
         raise InputError(f"{path}: not written, since no hand-in came from a Moodle download")
-    whole = digest([stamp for _, stamp in wanted.values()]).encode()
-    if path.is_file() and _ends_with(path, whole):  # as a zip does with its comment
-        return
-    with replacing(path) as target, zipfile.ZipFile(target, "w") as archive:
-        archive.comment = whole
-        archive.writestr(zipfile.ZipInfo(REPORT_MARKER), b"")  # Moodle skips names that start with a dot
-        for file, (index, stamp) in wanted.items():
-            entry = zipfile.ZipInfo(file)
-            entry.external_attr = 0o644 << 16
-            archive.writestr(entry, site.pages.student(site.public, index, stamp), zipfile.ZIP_DEFLATED)
+    with ExitStack() as files:
+        old, stamps = _old_zip(path, files)
+        if stamps == {file: stamp for file, (_, stamp) in wanted.items()}:
+            return
+        with replacing(path) as target, zipfile.ZipFile(target, "w") as archive:
+            archive.writestr(zipfile.ZipInfo(REPORT_MARKER), b"")  # Moodle skips names that start with a dot
+            for file, (index, stamp) in wanted.items():
+                entry = zipfile.ZipInfo(file)
+                entry.external_attr, entry.comment = 0o644 << 16, stamp.encode()
+                if old and stamps.get(file) == stamp:
+                    page = old.read(file)
+                else:
+                    page = site.pages.student(site.public, index, stamp)
+                archive.writestr(entry, page, zipfile.ZIP_DEFLATED)
+            files.close()  # Windows cannot replace a file that is open
 
 
-def _ends_with(path: Path, ending: bytes) -> bool:
-    with suppress(OSError), path.open("rb") as file:
-        file.seek(-len(ending), os.SEEK_END)
-        return file.read() == ending
-    return False
+def _old_zip(path: Path, files: ExitStack) -> tuple[zipfile.ZipFile | None, dict[str, str]]:
+    """The last run's, with the stamp of each page."""
+    with suppress(OSError, zipfile.BadZipFile):
+        if path.is_file():
+            old = files.enter_context(zipfile.ZipFile(path))
+            pages = (entry for entry in old.infolist() if entry.filename != REPORT_MARKER)
+            return old, {entry.filename: entry.comment.decode(errors="replace") for entry in pages}
+    return None, {}

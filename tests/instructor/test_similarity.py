@@ -1,7 +1,6 @@
 import random
 
 from downloads import plant
-from support import RIGHT
 
 from grader.gradebook.similarity import similar
 from grader.grading.run import Passage
@@ -51,7 +50,8 @@ def test_the_shared_passages_are_found_on_both_sides():
 
 
 def test_the_courses_own_starter_and_support_files_do_not_count(evening, tmp_path):
-    starter, helper = RIGHT + code("starter", 100), code("helper", 100)
+    starter = "def walk_maze(cells, width, height):\n    pass\nx = 1\n" + code("starter", 100)
+    helper = "x = 1\n" + code("helper", 100)
     course = {"starter/maze.py": starter, "given/helper.py": helper}
     for name in ("al", "bo"):
         course |= {f"class/{name}/maze.py": starter + code(name), f"class/{name}/helper.py": helper}

@@ -51,7 +51,6 @@ class Lab:
     facts: Mapping[str, Any] = field(default_factory=dict)  # for its task and starter templates
     # Makes the lab for the tables `options`, `maze` and `checks` of grader.toml. It raises InputError.
     variant: Callable[[Mapping[str, Any]], "Lab"] | None = None
-    adapters: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def weights(self) -> dict[str, int | Decimal]:

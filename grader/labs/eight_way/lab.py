@@ -46,7 +46,6 @@ def eight_way(moves: Literal[4, 8] = 8, largest: int = LARGEST_SIDE) -> Lab:
         tools="grader.labs.eight_way.tools:EightWayTools",
         facts={"moves": moves, "largest": largest},
         variant=_variant,
-        adapters={"cpp": "grader.labs.eight_way.cpp.program:open_program"},
     )
 
 

@@ -33,6 +33,3 @@ def signatures_in(language: str, moves: Literal[4, 8] = 8) -> tuple[Signature, .
         replace(each, name="main", dialogue=Dialogue(_ANSWERS[each.role], script(moves)))
         for each in SIGNATURES
     )
-
-
-BY_LANGUAGE = {"cpp": signatures_in("cpp")}

@@ -40,7 +40,6 @@ def wall_follower(hand: Literal["right", "left"] = "right") -> Lab:
         tools="grader.labs.wall_follower.tools:WallFollowerTools",
         facts={"hand": hand},
         variant=_variant,
-        adapters={"cpp": "grader.labs.wall_follower.cpp.program:open_program"},
     )
 
 

@@ -39,6 +39,3 @@ def signatures_in(language: str, hand: str = "right") -> tuple[Signature, ...]:
         Signature("walk_maze", name="SolveMaze", dialogue=walk),
         Signature("remove_backtracking", name="SolveMaze", dialogue=route),
     )
-
-
-BY_LANGUAGE = {"cpp": signatures_in("cpp")}

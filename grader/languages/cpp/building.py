@@ -1,163 +1,245 @@
 """Compiling a submission. An error inside a function costs that function, and the rest is still built."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Collection, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.core.model import Finding, Verdict
 from grader.core.text import clean
-from grader.languages.cpp import mending
-from grader.languages.cpp.choosing import Choice, main_of
-from grader.languages.cpp.compiling import Sources, build
-from grader.languages.cpp.source import Function, Source, with_includes
-from grader.languages.cpp.toolchain import STANDARD, Bench
+from grader.languages.cpp import braces, mending
+from grader.languages.cpp.compiling import Build, CompileError, build
+from grader.languages.cpp.plan import Dialect, Plan, to_compile
+from grader.languages.cpp.source import Source
+from grader.languages.cpp.syntax import Function
+from grader.languages.cpp.toolchain import Workspace
+from grader.languages.cpp.units import Project
 
-# First with the precompiled header. Then without, and as older compilers read it, since each header and each
-# standard takes names from students' globals: count, data, size, move, next.
-_DIALECTS = ((STANDARD, "common.h"), ("gnu++14", "driver.h"), ("gnu++98", "driver.h"))
-_MOST_REPAIRS = 4
-_OLD_NAMES = """
-namespace grader_ {
-__attribute__((weak)) long width;
-inline void answer(long value) { grader_answer(&value, sizeof value); }
-inline void broken(int which) { grader_broken(which); }
-template <class T> void set(T& variable, long value) { variable = (T)value; }
-template <class T> void set(const T&, long) {}
-typedef grader_random_device random_device;
-}
-"""
+_MOST_REPAIRS = 6
+_STEP = "grader-step-"
+_OWN_FILE = re.compile(r"student(\d+)\.")
+_UNDECLARED = re.compile(r"'(\w+)' was not declared|undeclared identifier '(\w+)'")
+_SYNTAX_ERROR = re.compile(
+    "expected|stray|missing terminating|extended character|not allowed here|invalid conv"
+)
+_UNKNOWN_NAME = re.compile("not declared|undeclared|does not name|unknown type|no member")
+_CPP20 = {"span", "ranges", "views", "contains", "concept", "starts_with", "ends_with", "ssize", "erase_if"}
+_ONLY_CPP = re.compile(r"\b(?:using\s++namespace|cout|cin|nullptr)\b|::")
 
 
-class Step(Struct, frozen=True):
-    """Statements that the driver can run. They follow the file that holds `source`, and so see its names."""
+class Flaw(Struct, frozen=True):
+    """A compile error in the student's code."""
 
-    name: str
-    source: Source
-    statements: str
-
-
-class Plan(Struct, frozen=True):
-    choice: Choice
-    steps: Sequence[Step]
-    supplied: dict[str, str] = {}  # headers that need not be handed in
-    prelude: str = ""  # put before every file
-    edits: Mapping[Source, Sequence[mending.Edit]] = {}
-
-
-class Built(Struct, frozen=True):
-    binary: bytes  # empty if nothing could be built
-    errors: list[Finding]
-    broken: dict[tuple[int, str], Finding]  # by file and name, the functions that were left out
-    unusable: set[str]  # the steps that were left out
-
-
-class _Error(Struct, frozen=True):
     text: str
     source: Source | None = None
     line: int = 0
-    step: str = ""
+    function: Function | None = None
 
-
-def main_step(choice: Choice) -> list[Step]:
-    for source in choice.sources:
-        if main := main_of(source):
-            arguments = ", ".join(["2", "arguments", "arguments + 2"][: len(main.parameters)])
-            statements = f"char* arguments[] = {{word, word, 0}}; {mending.MAIN}({arguments});"
-            return [Step("main", source, statements)]
-    return []
+    @property
+    def finding(self) -> Finding:
+        place = self.source.place(self.line) if self.source else None
+        error = clean(re.sub(r"grader_(?:::)?", "", self.text))
+        return Finding("compile-error", {"error": error}, Verdict.CRASHED, place=place)
 
 
 class Builder:
-    """Remembers the dialect that suited and what was broken, so that building again is quick."""
+    """Remembers the dialect that suited and what was left out, so that building again is quick."""
 
-    def __init__(self, bench: Bench) -> None:
-        self._bench = bench
-        self._dialects = list(_DIALECTS)
-        self._broken: dict[tuple[Source, Function], Finding] = {}
-        self._unusable: set[str] = set()
-        self._errors: list[Finding] = []
-        self._without_launcher = False
+    def __init__(self, workspace: Workspace, project: Project) -> None:
+        self._workspace, self._project = workspace, project
+        self._units = list(project.units)
+        self._dialects = list(_dialects(project))
+        self._hoisted: dict[tuple[Function, str], tuple[Source, list[mending.Change]]] = {}
+        self.compiles = 0
+        self.stopped = False  # at one of our limits
+        self.fatal: Flaw | None = None  # why nothing could be built
+        self.broken: dict[Function, Flaw] = {}  # their bodies are left out
+        self.removed: set[Function] = set()  # and of these, their heads too
+        self.in_launcher: Flaw | None = None
+        self.unusable: set[str] = set()  # the steps that are left out
 
-    def build(self, plan: Plan) -> Built:
-        binary = b""
+    @property
+    def flaws(self) -> list[Flaw]:
+        return [flaw for flaw in (self.fatal, *self.broken.values(), self.in_launcher) if flaw]
+
+    @property
+    def needs_old_scopes(self) -> bool:
+        return bool(self._hoisted)
+
+    def build(
+        self, plan_for: Callable[[Collection[Function]], Plan], gives_up: Callable[[Flaw], bool] | None = None
+    ) -> bytes:
+        """Empty if nothing could be built. `plan_for` is told the functions that are removed."""
         for _ in range(_MOST_REPAIRS):
-            failures = {}
-            for dialect in self._dialects:
-                binary, failures[dialect] = self._compile(plan, *dialect)
-                if binary or not failures[dialect]:
-                    break
-            best = min(failures, key=lambda dialect: len(failures[dialect]))
-            self._dialects = [best]
-            if binary or not self._repair(plan, failures[best]):
+            built = self._compile_somehow(plan_for(self.removed))
+            self.stopped = built.stopped
+            if built.binary or built.stopped:
+                return built.binary
+            if not self._repair(built.errors) or (gives_up and any(map(gives_up, self.flaws))):
                 break
-        broken = {(source.index, function.name): error for (source, function), error in self._broken.items()}
-        return Built(binary, self._errors, broken, self._unusable)
+        self.fatal = self.fatal or next(iter(self.flaws), None) or self._flaw(built.errors[0])
+        return b""
 
-    def _repair(self, plan: Plan, errors: list[_Error]) -> bool:
-        """Leave out what the errors lie in, if that is possible. Only the first in each function is told."""
-        launcher = None if self._without_launcher else plan.choice.launcher
-        repaired = False
-        for error in errors:
-            place = error.source.place(error.line) if error.source else None
-            finding = Finding("compile-error", {"error": clean(error.text)}, Verdict.CRASHED, place=place)
-            if error.source and (function := _function_at(error.source, error.line)):
-                if (error.source, function) not in self._broken:
-                    self._broken[error.source, function] = finding
-                    self._errors.append(finding)
-                    repaired = True
-            elif error.step:
-                if not repaired or errors[0].step:  # otherwise it may only follow from the student's error
-                    self._unusable.add(error.step)
-                    repaired = True
-            elif launcher and error.source in (launcher, None):
-                self._without_launcher = True
-                self._unusable.add("main")
-                return True
-            elif not repaired:
-                self._errors.insert(0, finding)
-                return False
-        return repaired
+    def build_again(self, plan: Plan) -> bytes:
+        """With stand-ins. What fails now is not the student's doing."""
+        return self._compile(plan, self._dialects[0]).binary
 
-    def _compile(self, plan: Plan, standard: str, header: str) -> tuple[bytes, list[_Error]]:
-        choice = plan.choice
-        units = [unit for unit in choice.units if not (self._without_launcher and unit is choice.launcher)]
-        texts = self._texts(plan, units)
-        prelude = _OLD_NAMES + texts.pop("prelude.h")
-        names = list(map(mending.file_name, units))
-        built = build(self._bench, Sources(texts, names, standard, header == "common.h", prelude))
-        if built.stopped:
-            self._errors.insert(0, Finding("compile-stopped", verdict=Verdict.OUT_OF_TIME))
-        by_name = {mending.file_name(source): source for source in choice.sources}
-        return built.binary, [
-            _Error(e.text, by_name.get(e.file), e.line, e.file.partition("grader-step-")[2])
-            for e in built.errors
-        ]
+    def _compile_somehow(self, plan: Plan) -> Build:
+        tried: dict[Dialect, Build] = {}
+        for dialect in self._dialects:
+            built = tried[dialect] = self._compile(plan, dialect)
+            if not built.binary and self._may_be_our_marks(built):
+                dialect = replace(dialect, marks_unset=False)
+                built = tried[dialect] = self._compile(plan, dialect)
+            if built.binary or built.stopped:
+                self._dialects = [dialect]
+                return built
+            if self._is_final(built, dialect):
+                break
+        best = min(tried, key=lambda dialect: len(tried[dialect].errors))
+        self._dialects = list(dict.fromkeys([best, *self._dialects]))
+        return tried[best]
 
-    def _texts(self, plan: Plan, units: list[Source]) -> dict[str, str]:
-        sources = plan.choice.sources
-        texts = {f"stubs/{name}": text for name, text in mending.stubs(sources, plan.supplied).items()}
-        texts["prelude.h"] = (
-            "".join(f"#include <{name}>\n" for name in mending.used_headers(sources)) + plan.prelude
-        )
-        for source in sources:
-            edits = list(plan.edits.get(source, ()))
-            for number, (holder, function) in enumerate(self._broken):
-                if holder is source:
-                    edits.append(mending.replace_body(source, function, f"grader_::broken({number});"))
-            texts[mending.file_name(source)] = mending.mend(source, sources, edits) + "\n\n"
-        for step in plan.steps:
-            unit = next((unit for unit in units if step.source in with_includes(unit, sources)), None)
-            if unit and step.name not in self._unusable:
-                texts[mending.file_name(unit)] += (
-                    f'#line 1 "grader-step-{step.name}"\n'
-                    f"GRADER_STEP({step.name}) {{ long numbers[4]; "
-                    "__builtin_memcpy(numbers, grader_input, 32); char* word = (char*)grader_input + 32; "
-                    f"grader_::width = numbers[3]; {step.statements} }}\n"
+    def _may_be_our_marks(self, built: Build) -> bool:
+        flaw = self._flaw(built.errors[0]) if built.errors else Flaw("")
+        marked = flaw.function.unset if flaw.function else ()
+        return any(flaw.source and flaw.source.lines.number(end) == flaw.line for end, _ in marked)
+
+    def _is_final(self, built: Build, dialect: Dialect) -> bool:
+        """No other dialect would accept it."""
+        text = built.errors[0].text
+        if dialect.as_c and any(unit.is_c for unit in self._units):
+            return False
+        may_be_in_library = _may_be_cpp20(self._project) or _includes_everything(self._project)
+        return bool(_SYNTAX_ERROR.search(text) or (_UNKNOWN_NAME.search(text) and not may_be_in_library))
+
+    def _compile(self, plan: Plan, dialect: Dialect) -> Build:
+        self.compiles += 1
+        changes = {source: list(own) for source, own in plan.changes.items()}
+        for source, hoisting in self._hoisted.values():
+            changes[source] += hoisting
+        for number, (function, flaw) in enumerate(self.broken.items()):
+            if flaw.source and function in self.removed:
+                changes[flaw.source].append(mending.replacing(flaw.source, function.span, ""))
+            elif flaw.source and function not in plan.replaced:
+                changes[flaw.source].append(
+                    mending.replacing(flaw.source, function.body, f"{{ grader_broken({number}); }}")
                 )
-        return texts
+        steps = [step for step in plan.steps if step.name not in self.unusable]
+        return build(
+            self._workspace, to_compile(replace(plan, steps=steps, changes=changes), dialect, self._units)
+        )
+
+    def _flaw(self, error: CompileError) -> Flaw:
+        own = _OWN_FILE.search(error.file)
+        source = next((each for each in self._project.sources if own and each.index == int(own[1])), None)
+        line = min(error.line, len(source.lines)) if source else 0
+        return Flaw(error.text, source, line, source.function_at(line) if source else None)
+
+    def _repair(self, errors: list[CompileError]) -> bool:
+        """Leave out what the errors lie in, if that is possible. Only the first in each function is told."""
+        before, flaws = set(self.broken), [self._flaw(error) for error in errors]
+        if self._blame_braces(flaws) or self._hoist_counters(flaws):
+            return True
+        if errors[0].file.startswith(_STEP):  # after a student's error, it may only follow from that
+            self.unusable.update(
+                error.file.removeprefix(_STEP) for error in errors if error.file.startswith(_STEP)
+            )
+            return True
+        for flaw in flaws:
+            if not self._leave_out(flaw, was_broken=flaw.function in before):
+                return flaw is not flaws[0] or self._give_up_on(flaw)
+            if not _parentheses_pair(flaw):
+                break  # the errors after it may be its doing
+        return True
+
+    def _leave_out(self, flaw: Flaw, was_broken: bool) -> bool:
+        function, source = flaw.function, flaw.source
+        if not function or not source or function in self.removed:
+            return False
+        if was_broken or flaw.line < source.lines.number(function.body[0]):
+            if source.bare[: function.span[0]].rstrip()[-1:] not in ";{}":
+                return False  # the cause lies in what comes before it
+            self.removed.add(function)
+        self.broken.setdefault(function, flaw)
+        return True
+
+    def _give_up_on(self, flaw: Flaw) -> bool:
+        """Only the file that is there for its main can be done without."""
+        launcher = self._project.launcher
+        if launcher and launcher in self._units and flaw.source in (launcher, None):
+            self._units.remove(launcher)
+            self.unusable.add("main")
+            self.in_launcher = flaw
+            return True
+        self.fatal = replace(flaw, function=None)
+        return False
+
+    def _blame_braces(self, flaws: list[Flaw]) -> bool:
+        """The compiler notices a missing brace only in some later function."""
+        for source in self._project.sources:
+            for function in source.syntax.functions:
+                if function.is_unbalanced and function not in self.broken:
+                    line = suspect_line(source, function)
+                    first = source.lines.number(function.span[0])
+                    if flaw := next((f for f in flaws if f.source is not source or f.line >= first), None):
+                        self.broken[function] = Flaw(flaw.text, source, line, function)
+                        return True
+        return False
+
+    def _hoist_counters(self, flaws: list[Flaw]) -> bool:
+        """In old Visual C++, the i of `for (int i = 0; ...)` lives on after its loop."""
+        count = len(self._hoisted)
+        for flaw in flaws:
+            found = _UNDECLARED.search(flaw.text)
+            if found and flaw.source and flaw.function and flaw.function not in self.broken:
+                name, (start, end) = found[1] or found[2], flaw.function.body
+                loops = list(
+                    re.compile(rf"\bfor\s*+\(\s*+(int)\s++{name}\s*+=[^;,]*+;").finditer(
+                        flaw.source.bare, start, end
+                    )
+                )
+                if loops and flaw.source.lines.number(loops[0].start()) < flaw.line:
+                    changes = [
+                        (start + 1, start + 1, f" int {name};"),
+                        *((*loop.span(1), "") for loop in loops),
+                    ]
+                    self._hoisted.setdefault((flaw.function, name), (flaw.source, changes))
+        return len(self._hoisted) > count
 
 
-def _function_at(source: Source, line: int) -> Function | None:
-    return next(
-        (f for f in source.functions if source.line_of(f.body[0]) <= line <= source.line_of(f.body[1])), None
-    )
+def suspect_line(source: Source, function: Function) -> int:
+    """Where its braces and its indentation part ways."""
+    first, last = source.lines.number(function.span[0]), source.lines.number(function.span[1] - 1)
+    lines = source.bare[source.lines.span(first)[0] : function.span[1]].split("\n")
+    return min(first + braces.first_disagreement(lines), last)
+
+
+def _parentheses_pair(flaw: Flaw) -> bool:
+    text = flaw.source.bare[slice(*flaw.function.span)] if flaw.source and flaw.function else ""
+    return text.count("(") == text.count(")")
+
+
+def _dialects(project: Project) -> Iterator[Dialect]:
+    """Newer standards take names from students' globals, such as count, data, size, move and next."""
+    has_c = any(unit.is_c for unit in project.units)
+    if has_c and not any(_ONLY_CPP.search(unit.bare) for unit in project.units if unit.is_c):
+        yield Dialect()
+    elif len(project.units) > 1:
+        yield Dialect(as_c=False, joined=True)
+    yield Dialect(as_c=False)
+    if _includes_everything(project):
+        yield Dialect(as_c=False, precompiled=False)
+    if _may_be_cpp20(project):
+        yield Dialect("gnu++20", as_c=False)
+    if not has_c:
+        yield from (Dialect("gnu++14", as_c=False), Dialect("gnu++98", as_c=False))
+
+
+def _may_be_cpp20(project: Project) -> bool:
+    return any(source.words & _CPP20 for source in project.sources)
+
+
+def _includes_everything(project: Project) -> bool:
+    return any("bits/" in include[2] for source in project.sources for include in source.includes)

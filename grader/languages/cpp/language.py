@@ -1,25 +1,25 @@
-"""The C++ language plugin. A lab's adapter turns the built code into a Program."""
+"""The language plugin for C and C++."""
 
 import os
 import re
 import shutil
 import sys
-import threading
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from grader.api.lab import Lab
+from grader.api.outline import Outline
 from grader.api.program import Files, Limits, Program
 from grader.core.model import Finding, Verdict
 from grader.languages.base import Language
 
 if TYPE_CHECKING:
-    from grader.languages.cpp.toolchain import Toolchain
+    from grader.languages.cpp.source import Source
     from grader.sandbox.pool import Sandbox
 
-_MOST_SOURCE_MB = 4
+_MOST_SOURCE_MB, _MOST_FILES = 4, 200
 _INSTALL = {
     "win32": "winget install BrechtSanders.WinLibs.POSIX.UCRT",
     "darwin": "xcode-select --install",
@@ -30,10 +30,6 @@ class Cpp(Language):
     name = "cpp"
     suffixes = (".cpp", ".cc", ".cxx", ".c++", ".c", ".h", ".hpp", ".hh")
     folder = Path(__file__).parent
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._toolchains: dict[tuple[bool, int | None], Toolchain] = {}
 
     @cached_property
     def compiler(self) -> list[str]:
@@ -52,22 +48,31 @@ class Cpp(Language):
         status = os.stat(self.compiler[0])
         return f"{self.compiler} {status.st_size} {status.st_mtime_ns}"
 
-    def open(self, files: Files, lab: Lab, sandbox: "Sandbox", limits: Limits) -> Program:
-        from grader.languages.cpp.program import Unbuilt
-        from grader.languages.cpp.source import read_sources
-        from grader.languages.cpp.toolchain import Bench, prepare
+    def outline(self, files: Files, sandbox: "Sandbox") -> Sequence[Outline]:
+        sources = self._read(files, sandbox)
+        return () if isinstance(sources, Finding) else [source.outline for source in sources]
 
-        if self.name not in lab.adapters:
-            return Unbuilt(Finding("no-cpp-in-this-lab", {"lab": lab.name}, Verdict.NOT_CHECKED))
+    def open(self, files: Files, lab: Lab, sandbox: "Sandbox", limits: Limits) -> Program:
+        from grader.languages.cpp.opening import open_program
+        from grader.languages.cpp.several import Unbuilt
+        from grader.languages.cpp.toolchain import Workspace, prepare
+
         if not self.compiler:
             command = _INSTALL.get(sys.platform, "sudo apt install g++")
             return Unbuilt(Finding("no-compiler", {"command": command}, Verdict.NOT_CHECKED))
-        size = sum(len(data) for name, data in files.items() if name.lower().endswith(self.suffixes))
-        if size > _MOST_SOURCE_MB << 20:
-            return Unbuilt(Finding("too-much-source", {"megabytes": _MOST_SOURCE_MB}, Verdict.NOT_CHECKED))
-        with self._lock:
-            if (kind := (sandbox.forks, sandbox.user)) not in self._toolchains:
-                self._toolchains[kind] = prepare(self.compiler, self.toolchain(), sandbox)
-        bench = Bench(self._toolchains[kind], sandbox, limits)
-        program: Program = resolve_name(lab.adapters[self.name])(read_sources(files, self.suffixes), bench)
-        return program
+        if isinstance(sources := self._read(files, sandbox), Finding):
+            return Unbuilt(sources)
+        workspace = Workspace(prepare(self.compiler, self.toolchain(), sandbox), sandbox, limits)
+        return open_program(sources, lab.signatures_for(self.name), workspace)
+
+    def _read(self, files: Files, sandbox: "Sandbox") -> "list[Source] | Finding":
+        from grader.languages.cpp.source import UnreadableError, read_sources
+
+        sizes = [len(data) for name, data in files.items() if name.lower().endswith(self.suffixes)]
+        if sum(sizes) > _MOST_SOURCE_MB << 20 or len(sizes) > _MOST_FILES:
+            limits: dict[str, str | int] = {"megabytes": _MOST_SOURCE_MB, "files": _MOST_FILES}
+            return Finding("too-much-source", limits, Verdict.NOT_CHECKED)
+        try:
+            return read_sources(files, self.suffixes, sandbox)
+        except UnreadableError:
+            return Finding("source-not-read", verdict=Verdict.NOT_CHECKED)

@@ -1,83 +1,183 @@
-"""What the C++ programs of all labs share."""
+"""A lab's calls, answered by a C or C++ submission."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from grader.api.program import Call, Outcome, Program, StandIn
-from grader.core.model import Finding, Verdict
-from grader.core.text import clean
-from grader.languages.cpp.building import Builder, Plan
-from grader.languages.cpp.choosing import Choice
-from grader.languages.cpp.running import Runner
-from grader.languages.cpp.toolchain import Bench
+from grader.api.outline import Outline
+from grader.api.program import Call, Outcome, Program, StandIn, Verify
+from grader.api.signature import Signature
+from grader.console.base import Console
+from grader.console.driving import open_console
+from grader.console.file_program import FileProgram
+from grader.core.model import Doubt, Edit, Finding, Place, Verdict
+from grader.languages.choosing import Choice
+from grader.languages.cpp import calling, storage
+from grader.languages.cpp.executable import CppExecutable
+from grader.languages.cpp.loader import Loader
+from grader.languages.cpp.source import Source
+from grader.languages.cpp.toolchain import Workspace
+from grader.languages.cpp.version import Version
+
+if TYPE_CHECKING:
+    from grader.languages.cpp.slips import SlipSearch
+
+
+class _Running:
+    """One build, with all that has been learned from running it."""
+
+    def __init__(self, executable: CppExecutable, signatures: Sequence[Signature]) -> None:
+        self.executable = executable
+        self.console: Console = open_console(executable, signatures)
+        self.loaders: dict[str, Loader] = {}
 
 
 class CppProgram(Program):
-    prints_answers = True
-    runner: Runner
+    def __init__(
+        self, sources: Sequence[Source], choice: Choice, signatures: Sequence[Signature], workspace: Workspace
+    ) -> None:
+        self._choice, self._signatures = choice, {signature.role: signature for signature in signatures}
+        self._original = self._version = Version(sources, choice.ranked[0], signatures, workspace)
+        self._stand_ins: dict[str, StandIn] = {}
+        self._builds: dict[tuple[Version, frozenset[tuple[str, StandIn]]], _Running | None] = {}
+        self._in_use: _Running | None = None
+        self._doubts: list[Doubt] = []
+        self._met: list[Finding] = []  # the compile errors that some check has run into
+        project = self._version.project
+        self.files = tuple(dict.fromkeys(source.name for source in (project.chosen, *project.sources)))
+        self.prints_answers = any(signature.dialogue for signature in signatures)
+        self.spellings = {role: signature.spelling for role, signature in self._signatures.items()}
 
-    def __init__(self, choice: Choice, bench: Bench) -> None:
-        self.bench = bench
-        self.unbuilt: Finding | None = None
-        self._builder = Builder(bench)
-        self._runners: dict[Hashable, Runner] = {}
-        sources = [choice.chosen, *choice.sources]
-        self.files = tuple(dict.fromkeys(source.name for source in sources))
-        self.review = choice.in_doubt
-        if choice.rivals:
-            others = clean(", ".join(rival.name for rival in choice.rivals), 200)
-            self.note(Finding("file-chosen", {"chosen": clean(choice.chosen.name), "others": others}))
+    @property
+    def notes(self) -> tuple[Finding, ...]:  # type: ignore[override]
+        errors = [flaw.finding for flaw in self._version.own_flaws if self._version.binary]
+        notes = [*self._choice.notes, *(error for error in errors if error not in self._met)]
+        if self._version.builder.needs_old_scopes:
+            notes.append(Finding("counter-outlives-loop"))
+        return (*notes, *(self._in_use.console.notes if self._in_use else ()))
 
-    def note(self, finding: Finding) -> None:
-        if finding not in self.notes:
-            self.notes += (finding,)
+    @property
+    def doubts(self) -> tuple[Doubt, ...]:  # type: ignore[override]
+        doubts = [*self._choice.doubts, *self._doubts]
+        if flaws := self._version.own_flaws:
+            doubts.append(Doubt("does-not-compile", place=flaws[0].finding.place))
+        for lack in map(self._version.lacks, self._signatures.values()):
+            if lack and not lack.verdict.graded:
+                doubts.append(Doubt(lack.label, lack.params, lack.verdict, place=lack.place))
+        doubts += self._in_use.console.doubts if self._in_use else ()
+        return tuple(doubt for index, doubt in enumerate(doubts) if doubt not in doubts[:index])
 
-    def runner_for(self, planned: Callable[[], Plan], variant: Hashable = ()) -> Runner:
-        """For this variant, or for the first if this one cannot be built."""
-        if variant not in self._runners:
-            plan = planned()
-            built = self._builder.build(plan)
-            if not self._runners:
-                self.review |= bool(built.errors)  # the student's own compiler may be more lenient
-                for error in built.errors if built.binary else ():
-                    self.note(error)
-                if not built.binary:
-                    self.unbuilt = next(
-                        iter(built.errors), Finding("compile-stopped", verdict=Verdict.OUT_OF_TIME)
-                    )
-            elif not built.binary:
-                self.review = True
-            for runner in self._runners.values():
-                runner.close()  # it starts again if it is needed
-            usable = built.binary or not self._runners
-            self._runners[variant] = (
-                Runner(self.bench, built, plan.choice.sources) if usable else self._runners[()]
-            )
-        return self._runners[variant]
+    def outlines(self) -> Sequence[Outline]:
+        return [source.outline for source in self._version.project.sources]
 
-    def close(self) -> None:
-        for runner in self._runners.values():
-            runner.close()
+    def place(self, file: str, line: int) -> Place | None:
+        return next((source.place(line) for source in self._original.sources if source.name == file), None)
 
+    def lacks(self, function: str) -> Finding | None:
+        signature = self._signatures[function]
+        lack = self._version.lacks(signature)
+        self._meet(lack)
+        return self._running().console.lacks(function) if signature.dialogue and not lack else lack
 
-class Unbuilt(Program):
-    """A submission that cannot be run at all, for one reason."""
+    def _meet(self, fault: Finding | None) -> None:
+        if fault and fault.label == "compile-error" and fault not in self._met:
+            self._met.append(fault)
 
-    review = True
-
-    def __init__(self, why: Finding) -> None:
-        self._why = why
-
-    def lacks(self, function: str) -> Finding:
-        return self._why
-
-    def run(self, calls: Sequence[Call], apart: bool = False) -> list[Outcome]:
-        return [Outcome(fault=self._why, fatal=True)]
+    def calls_on(self, function: str, other: str) -> bool:
+        """Only a table can stand in, and only for a function whose declaration is understood."""
+        return self._version.interface.can_stand_in(other) and super().calls_on(function, other)
 
     def restart(self, stand_ins: Mapping[str, StandIn] | None = None) -> None:
-        """Nothing runs."""
+        if stand_ins is not None:
+            self._stand_ins = dict(stand_ins)
+        elif self._in_use:
+            self._in_use.console.restart()
 
-    def memory_fault(self, rounds: Sequence[Sequence[Call]]) -> Finding:
-        return self._why
+    def _running(self) -> _Running:
+        can_stand_in = self._version.interface.can_stand_in
+        usable = {role: each for role, each in self._stand_ins.items() if each.rows and can_stand_in(role)}
+        running = self._build(usable)
+        if not running:
+            self._doubts.append(Doubt("stand-in-refused"))
+            running = self._build({})
+        assert running
+        if self._in_use and self._in_use is not running:
+            self._in_use.executable.close()
+        self._in_use = running
+        return running
+
+    def _build(self, stand_ins: Mapping[str, StandIn]) -> _Running | None:
+        key = self._version, frozenset(stand_ins.items())
+        if key not in self._builds:
+            executable = self._version.executable(stand_ins)
+            self._builds[key] = _Running(executable, self._version.signatures) if executable else None
+        return self._builds[key]
+
+    def run(self, calls: Sequence[Call], apart: bool = False) -> list[Outcome]:
+        """Every call starts from a fresh state, but for small ones in one maze."""
+        if not calls:
+            return []
+        signature = self._signatures[calls[0].function]
+        if lack := self._version.lacks(signature):
+            return [Outcome(fault=lack, fatal=True)]
+        outcomes = []
+        for outcome in self._answers(signature, calls, apart):
+            outcomes.append(outcome)
+            self._meet(outcome.fault)
+            if outcome.fatal:
+                break
+        return outcomes
+
+    def _answers(self, signature: Signature, calls: Sequence[Call], apart: bool) -> Iterable[Outcome]:
+        running, script = self._running(), self._version.interface.script
+        if signature.dialogue:
+            return running.console.run(calls)
+        if not script:
+            return calling.call_apart(running.executable, calls)
+        if signature.leaves and isinstance(running.console, FileProgram):
+            loader = Loader(running.executable, signature, script, running.console)
+            return running.loaders.setdefault(signature.role, loader).run(calls)
+        batches = [[call] for call in calls] if apart else [calls]
+        return (each for batch in batches for each in calling.call_in_maze(running.executable, script, batch))
+
+    def carries_over(self, function: str) -> Finding | None:
+        is_driven = self._signatures[function].dialogue and not self._version.lacks(
+            self._signatures[function]
+        )
+        return self._running().console.carries_over(function) if is_driven else None
+
+    def memory_fault(self, rounds: Sequence[Sequence[Call]]) -> Finding | None:
+        signatures = [self._signatures[call.function] for calls in rounds for call in calls]
+        if lack := next(filter(None, map(self._version.lacks, set(signatures))), None):
+            return lack
+        if not self._version.workspace.toolchain.sanitized:
+            return Finding("no-sanitizer", verdict=Verdict.NOT_CHECKED)
+        if any(signature.dialogue for signature in signatures):
+            return self._running().console.memory_fault(rounds)
+        return calling.memory_fault(self._running().executable, rounds)
+
+    def fixed_storage(self) -> Finding | None:
+        version = self._version
+        if not version.binary:
+            return None
+        used = {name for signature in version.signatures for name in version.needed_by(signature)}
+        return storage.fixed_storage(version.project.sources, used, self._running().executable.usage)
+
+    @cached_property
+    def _search(self) -> "SlipSearch":
+        from grader.languages.cpp.slips import SlipSearch
+
+        return SlipSearch(self._original)
+
+    def slips(self, calls: Sequence[Call], verify: Verify) -> Iterator[Edit]:
+        return self._search.slips(self._version, self._signatures[calls[0].function])
+
+    def mend(self, edits: Sequence[Edit]) -> None:
+        own = [edit for edit in edits if any(source.name == edit.file for source in self._original.sources)]
+        self._version = self._search.mended(own)
+        self.close()
+        self._in_use = None
 
     def close(self) -> None:
-        """Nothing runs."""
+        if self._in_use:
+            self._in_use.executable.close()

@@ -1,132 +1,124 @@
-"""Just enough reading of C++ to find a file's functions, globals and includes. The compiler does the rest."""
+"""A hand-in's C and C++ files, as text and as the confined parser reads them."""
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from functools import cached_property
+from typing import TypeVar
 
-from msgspec import Struct
+import msgspec
 
-from grader.api.program import Files
+from grader.api.outline import Import, Outline
+from grader.api.program import Files, Limits
 from grader.core.model import Place
 from grader.core.text import as_text, clean, source_text
+from grader.languages.cpp import lexing
+from grader.languages.cpp.syntax import CountErrors, Function, Parse, Syntax, Text
+from grader.sandbox.policy import Policy
+from grader.sandbox.pool import Sandbox
 
-_LEXEME = re.compile(
-    r"""(?P<comment>//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z))
-      |(?P<include>^[ \t]*\#[ \t]*include[ \t]*(?:"[^"\n]*"|<[^>\n]*>))
-      |(?P<number>\b\d[\w']*)
-      |(?P<literal>\bR"(?P<tag>\w{0,16})\(.*?(?:\)(?P=tag)"|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?)""",
-    re.VERBOSE | re.DOTALL | re.MULTILINE,
-)
-_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:\\\n|[^\n])*)", re.MULTILINE)
-INCLUDE = re.compile(r"""^[ \t]*#[ \t]*include[ \t]*(["<])([^">\n]*)[">]""", re.MULTILINE)
-_HEAD = re.compile(
-    r"(?<![\w:~])([\w:~]+)\s*\(((?:[^()]|\([^()]*\))*)\)\s*(?:const|noexcept|try|->.*|:.*)?\s*$", re.DOTALL
-)
-_OPEN_SCOPE = re.compile(r'\b(?:namespace\s*(\w*)|extern\s*"\s*")\s*$')
-_LONGEST_HEAD = 600
+MAIN_NAMES = ("main", "_tmain", "wmain")
+_CLUTTER = re.compile(r"(?:^|/)(?:\.[^/]*+|__MACOSX|CMakeFiles)(?:/|$)")
+_PARSER = Policy("grader.languages.cpp.parser")
+_PARSER_LIMITS = Limits(cpu_seconds=1, wait_seconds=10)
+_Reply = TypeVar("_Reply")
 
 
-class Function(Struct, frozen=True):
-    name: str
-    returns: str
-    parameters: tuple[str, ...]
-    scope: str  # such as "lab::"
-    body: tuple[int, int]  # the offsets of its two braces
-    is_empty: bool
-
-
-def blank(text: str) -> str:
-    return "\n".join(" " * len(line) for line in text.split("\n"))
+class UnreadableError(Exception):
+    """The parser was stopped at a limit, or crashed."""
 
 
 class Source:
     """`code` lacks the comments; `bare` lacks literals and directives too. All offsets and lines agree."""
 
-    def __init__(self, index: int, name: str, data: bytes) -> None:
-        self.index, self.name = index, name
-        self.is_header = ".h" in posixpath.splitext(name)[1].lower()
-        self.is_gbk = not data.isascii() and as_text(data).encode("gb18030", "replace") == data
-        self.text = source_text(data).replace("\x1a", " ")
-        self.code = _LEXEME.sub(lambda m: blank(m[0]) if m["comment"] else m[0], self.text)
-        self.bare = _without_directives(_LEXEME.sub(_emptied, self.code))
-        self.functions: list[Function] = []
-        self.top_level = self._read_top_level()
-        self.words = set(re.findall(r"[^\W\d]\w*", self.bare))
+    syntax: Syntax  # `parse` sets it
 
-    def _read_top_level(self) -> str:
-        """Finds the functions, and gives the text outside all braces."""
-        bare, outside = self.bare, []
-        scopes: list[str] = []
-        depth = start = opened = 0
-        for mark in re.finditer(r"[{};]|\Z", bare):
-            at = mark.start()
-            if depth:
-                depth = depth + {"{": 1, "}": -1, ";": 0}[mark[0]] if mark[0] else 0
-                if not depth:
-                    self._add_function(bare[max(start, opened - _LONGEST_HEAD) : opened], scopes, opened, at)
-                    start = at + 1
-                continue
-            outside.append(bare[start : at + 1])
-            if mark[0] == "{" and not (scope := _OPEN_SCOPE.search(bare, max(start, at - 80), at)):
-                depth, opened = 1, at
-                continue
-            if mark[0] == "{" and scope:
-                scopes.append(f"{scope[1]}::" if scope[1] else "")
-            elif mark[0] == "}":
-                del scopes[-1:]
-            start = at + 1
-        return "".join(outside)
+    def __init__(self, index: int, name: str, text: str, is_gbk: bool = False) -> None:
+        self.index, self.name, self.text, self.is_gbk = index, name, text, is_gbk
+        suffix = posixpath.splitext(name)[1].lower()
+        self.is_header, self.is_c = suffix.startswith(".h"), suffix == ".c"
+        self.lines = lexing.Lines(text)
+        self.code = lexing.without_comments(text)
+        self.with_directives = lexing.ODD_SPACE.sub(" ", lexing.without_literals(self.code))
+        self.bare = lexing.without_directives(self.with_directives)
+        self.macros = lexing.macros(self.with_directives, self.lines)
+        self.includes = list(lexing.INCLUDE.finditer(self.code))
 
-    def _add_function(self, head: str, scopes: list[str], opened: int, closed: int) -> None:
-        if found := _HEAD.search(head := " ".join(head.split())):
-            parameters = tuple(
-                part.strip() for part in found[2].split(",") if part.strip() not in ("", "void")
-            )
-            is_empty = bool(re.fullmatch(r"(?:[\s;]|return)*", self.bare[opened + 1 : closed]))
-            returns = head[: found.start()].strip()
-            self.functions.append(
-                Function(found[1], returns, parameters, "".join(scopes), (opened, closed), is_empty)
-            )
+    @cached_property
+    def words(self) -> set[str]:
+        return set(lexing.WORD.findall(" ".join([self.bare, *(macro.body for macro in self.macros)])))
 
-    def literals(self) -> Iterator[re.Match[str]]:
-        return (found for found in _LEXEME.finditer(self.code) if found["literal"])
+    @cached_property
+    def literals(self) -> list[re.Match[str]]:
+        return list(lexing.literals(self.code))
 
-    def globals(self) -> list[str]:
-        """The names of variables, and perhaps of some types."""
-        return re.findall(
-            r"(?<=[\s*&,}])([^\W\d]\w*)\s*(?=[\[=,;{])", re.sub(r"\([^()]*\)", "()", self.top_level)
-        )
+    @cached_property
+    def compares_digits(self) -> bool:
+        return any(found[0] in ("'0'", "'1'") for found in self.literals)
 
-    def line_of(self, offset: int) -> int:
-        return self.text.count("\n", 0, offset) + 1
+    @cached_property
+    def outline(self) -> Outline:
+        imports = tuple(Import(found[2].strip(), self.lines.number(found.end(2))) for found in self.includes)
+        return Outline(self.name, tuple(self.syntax.definitions), imports)
+
+    @cached_property
+    def main(self) -> Function | None:
+        return next((f for f in self.syntax.functions if f.name in MAIN_NAMES and not f.owner), None)
+
+    def function_at(self, line: int) -> Function | None:
+        """The one whose lines, from its head to its last brace, include this one."""
+        start, end = self.lines.span(line)
+        return next((f for f in self.syntax.functions if f.span[0] <= end and start < f.span[1]), None)
 
     def place(self, line: int) -> Place:
-        code = self.text.split("\n")[line - 1 : line]
-        return Place(self.name, line, clean("".join(code).strip(), 200))
+        start, end = self.lines.span(line)
+        return Place(self.name, line, clean(self.text[start:end].strip(), 200))
+
+    def place_at(self, offset: int) -> Place:
+        return self.place(self.lines.number(offset))
 
 
-def _emptied(found: re.Match[str]) -> str:
-    text = found[0]
-    return f'"{blank(text[1:-1])}"' if found["literal"] and len(text) > 1 else text
+def read_sources(files: Files, suffixes: tuple[str, ...], sandbox: Sandbox) -> list[Source]:
+    names = sorted(name for name in files if name.lower().endswith(suffixes) and not _CLUTTER.search(name))
+    sources = [
+        Source(index, name, source_text(files[name]).replace("\x1a", " "), _is_gbk(files[name]))
+        for index, name in enumerate(names)
+    ]
+    parse(sources, sources, sandbox)
+    return sources
 
 
-def _without_directives(text: str) -> str:
-    """Also without what `#if 0` switches off."""
-    pieces, done, off = [], 0, 0
-    for found in _DIRECTIVE.finditer(text):
-        between = text[done : found.start()]
-        pieces += [blank(between) if off else between, blank(found[0])]
-        done = found.end()
-        if found[1].startswith("if") and (off or found[2].strip() in ("0", "false")):
-            off += 1
-        elif (off and found[1] == "endif") or (off == 1 and found[1] in ("else", "elif")):
-            off -= 1
-    return "".join(pieces) + text[done:]
+def _is_gbk(data: bytes) -> bool:
+    return not data.isascii() and as_text(data).encode("gb18030", "replace") == data
 
 
-def read_sources(files: Files, suffixes: tuple[str, ...]) -> list[Source]:
-    names = sorted(name for name in files if name.lower().endswith(suffixes))
-    return [Source(index, name, files[name]) for index, name in enumerate(names)]
+def parse(sources: Sequence[Source], everything: Sequence[Source], sandbox: Sandbox) -> None:
+    shared = {
+        macro.name for each in everything if each.is_header for macro in each.macros if macro.body != "0"
+    }
+    texts = []
+    for source in sources:
+        defined = shared | {macro.name for macro in source.macros if macro.body != "0"}
+        defined |= set() if source.is_c else {"__cplusplus"}
+        texts.append(Text(lexing.as_compiled(source.with_directives, defined), source.macros, source.is_c))
+    for source, syntax in zip(sources, _ask(sandbox, Parse(texts), Syntax), strict=True):
+        source.syntax = syntax
+
+
+def count_errors(texts: list[Text], sandbox: Sandbox) -> list[int]:
+    return _ask(sandbox, CountErrors(texts), int)
+
+
+def _ask(sandbox: Sandbox, request: Parse | CountErrors, reply: type[_Reply]) -> list[_Reply]:
+    if not request.files:
+        return []
+    sizes = [len(file.text) + 100 * len(file.macros) for file in request.files]
+    with closing(sandbox.start(_PARSER, {})) as child:
+        exchange = child.ask(msgspec.msgpack.encode(request), sizes, _PARSER_LIMITS)
+    if exchange.fault:
+        raise UnreadableError(exchange.noise[-300:])
+    return [msgspec.msgpack.decode(each, type=reply) for each in exchange.replies]
 
 
 def nearness(one: str, other: str) -> tuple[int, int]:
@@ -141,7 +133,7 @@ def resolve(written: str, includer: Source, sources: Iterable[Source]) -> Source
     written = written.strip().replace("\\", "/")
     exact = posixpath.normpath(posixpath.join(posixpath.dirname(includer.name), written)).lower()
     base = posixpath.basename(written)
-    named = [s for s in sources if posixpath.basename(s.name).lower() == base.lower() and s is not includer]
+    named = [s for s in sources if s.name.rpartition("/")[2].lower() == base.lower() and s is not includer]
     return max(
         named,
         key=lambda s: (s.name.lower() == exact, nearness(includer.name, s.name), s.name.endswith(base)),
@@ -153,7 +145,7 @@ def with_includes(root: Source, sources: Sequence[Source]) -> list[Source]:
     """`root` first, then all of the submission that it includes."""
     found = [root]
     for source in found:
-        for _, written in INCLUDE.findall(source.code):
+        for written in dict.fromkeys(include[2] for include in source.includes):
             if (included := resolve(written, source, sources)) and included not in found:
                 found.append(included)
     return found

@@ -64,18 +64,11 @@ class Workspace(msgspec.Struct, frozen=True):
     sandbox: Sandbox
     limits: Limits
 
-    @property
-    def tools(self) -> Toolchain:
-        return self.toolchain
-
     def start(self, files: Files) -> Child:
         read = (*self.toolchain.readable, self.toolchain.folder)
         return self.sandbox.start(
             Policy(_LAUNCHER, read=read, hide=self.toolchain.hidden, launches=True), files
         )
-
-
-Bench = Workspace
 
 
 def environment() -> dict[str, str]:

@@ -1,0 +1,187 @@
+"""The search for a small edit that makes a compile error go away. The engine sees whether it is right."""
+
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from itertools import islice
+
+from grader.api.signature import Signature
+from grader.core.model import Edit
+from grader.core.text import squash
+from grader.languages.cpp import lexing
+from grader.languages.cpp.building import Flaw
+from grader.languages.cpp.guesses import SPELLING, SURPLUS, Guess, Guesser
+from grader.languages.cpp.source import Source, UnreadableError, count_errors, parse
+from grader.languages.cpp.syntax import Span, Text
+from grader.languages.cpp.units import name_of
+from grader.languages.cpp.version import Version
+
+# Budgets are counts, not seconds, so that a busy machine finds the same slips.
+_MOST_COMPILES, _MOST_TRIES, _MOST_MORE_TRIES = 40, 8, 3
+_MOST_GUESSES, _MOST_PARSED = 400, 2_000_000  # the second in characters
+
+
+class SlipSearch:
+    """For one submission. It remembers what it has built and found."""
+
+    def __init__(self, original: Version) -> None:
+        self._versions: dict[tuple[Edit, ...], Version] = {(): original}
+        self._found: dict[tuple[Version, Flaw], list[Edit]] = {}
+        self._compiles = 0
+
+    def mended(self, edits: Sequence[Edit]) -> Version:
+        key = tuple(edits)
+        if key not in self._versions:
+            self._versions[key] = _edited(self.mended(key[:-1]), key[-1], None)
+        return self._versions[key]
+
+    def slips(self, version: Version, signature: Signature) -> Iterator[Edit]:
+        for flaw in version.flaws_of(signature)[:1] or _misspelt_definitions(version, signature):
+            if (version, flaw) not in self._found:
+                try:
+                    self._found[version, flaw] = list(self._search(version, flaw))
+                except UnreadableError:
+                    self._found[version, flaw] = []
+            yield from self._found[version, flaw]
+
+    def _search(self, version: Version, flaw: Flaw) -> Iterator[Edit]:
+        earlier = next(edits for edits, each in self._versions.items() if each is version)
+        tries, label = _MOST_TRIES, ""
+        for guess in _plausible(version, flaw):
+            if label not in ("", guess.label):
+                continue
+            if not tries or self._compiles >= _MOST_COMPILES:
+                return
+            tries -= 1
+            mended = _edited(version, _edit(guess, ""), flaw)
+            self._compiles += mended.builder.compiles
+            if _is_better(mended, version, flaw):
+                edit = _edit(guess, _function_of(mended, guess))
+                self._versions[*earlier, edit] = mended
+                yield edit
+                if guess.is_sure:
+                    return
+                tries, label = tries if label else _MOST_MORE_TRIES, guess.label
+
+
+def _plausible(version: Version, flaw: Flaw) -> list[Guess]:
+    """The guesses after which the parser, which is far quicker than the compiler, finds the fewest errors."""
+    if not (source := flaw.source):
+        return []
+    if not flaw.text:
+        return _respellings(version, flaw, source)
+    guesser, sandbox = Guesser(flaw, source, version.project.sources), version.workspace.sandbox
+    start, end = region = guesser.region
+    (before,) = count_errors([_parsed(source, region, None)], sandbox)
+    distinct: dict[object, Guess] = {}
+    for guess in islice(guesser.guesses(not before), min(_MOST_GUESSES, _MOST_PARSED // (end - start + 1))):
+        changed, line, text = _line_with(guess)
+        distinct.setdefault((changed, line, *text.split()), guess)
+    guesses = list(distinct.values())
+    counts = count_errors([_parsed(source, region, guess) for guess in guesses], sandbox)
+    counted = list(zip(guesses, counts, strict=True))
+    # Taking a whole line out always parses, so it sets no standard for the others.
+    least = min((count for guess, count in counted if guess.label != SURPLUS), default=before)
+    return [guess for guess, count in counted if count <= least and _may_help(guess, count, before)]
+
+
+def _may_help(guess: Guess, errors: int, before: int) -> bool:
+    """The parser's errors may be its own, and then a name can be mended while they stay."""
+    return errors < max(before, 1) or (guess.label == SPELLING and len(guess.text) > 1)
+
+
+def _parsed(source: Source, region: Span, guess: Guess | None) -> Text:
+    start, end = region
+    code = source.code[start:end]
+    if guess and guess.source is source and start <= guess.start <= guess.end <= end:
+        code = source.code[start : guess.start] + guess.text + source.code[guess.end : end]
+    return Text(lexing.as_compiled(lexing.without_literals(code), ()), source.macros, source.is_c)
+
+
+def _line_with(guess: Guess) -> tuple[Source, int, str]:
+    start, end = guess.source.lines.span(guess.line)
+    return (
+        guess.source,
+        guess.line,
+        guess.source.text[start : guess.start] + guess.text + guess.source.text[guess.end : end],
+    )
+
+
+def _edit(guess: Guess, function: str) -> Edit:
+    source, line, text = _line_with(guess)
+    return Edit(source.name, line, line, text + "\n", guess.label, source.place(line), function)
+
+
+def _edited(version: Version, edit: Edit, flaw: Flaw | None) -> Version:
+    """The build stops early if `flaw` is still there."""
+    old = next(source for source in version.sources if source.name == edit.file)
+    start, end = old.lines.span(edit.first)[0], old.lines.span(edit.last)[1]
+    new = Source(
+        old.index, old.name, old.text[:start] + edit.text.removesuffix("\n") + old.text[end:], old.is_gbk
+    )
+    sources = [new if source is old else source for source in version.sources]
+    parse([new], sources, version.workspace.sandbox)
+    chosen = version.project.chosen.name
+    return Version(
+        sources,
+        chosen,
+        version.signatures,
+        version.workspace,
+        lambda other: bool(flaw and _is_in_same_function(other, flaw)),
+    )
+
+
+def _is_in_same_function(one: Flaw, other: Flaw) -> bool:
+    return bool(one.function and other.function and one.function.key == other.function.key)
+
+
+def _is_better(mended: Version, version: Version, flaw: Flaw) -> bool:
+    flaws = mended.builder.flaws
+    if not mended.binary or any(_is_in_same_function(each, flaw) or each.line == flaw.line for each in flaws):
+        return False
+    return not version.binary or not flaw.text or len(flaws) < len(version.builder.flaws)
+
+
+def _function_of(mended: Version, guess: Guess) -> str:
+    """The name of the one in which the slip lies, if some check runs it."""
+    function = next(each for each in mended.sources if each.index == guess.source.index).function_at(
+        guess.line
+    )
+    is_run = function and any(function.name in mended.needed_by(signature) for signature in mended.signatures)
+    return function.name if function and is_run else ""
+
+
+def _undefined(version: Version) -> list[str]:
+    """What is declared or asked for, and never defined."""
+    sources = version.project.sources
+    defined = {squash(function.name) for source in sources for function in source.syntax.functions}
+    names = [prototype.name for source in sources for prototype in source.syntax.prototypes]
+    names += [signature.spelling for signature in version.signatures if name_of(signature) != "main"]
+    return [name for name in dict.fromkeys(names) if squash(name) not in defined]
+
+
+def _misspelt_definitions(version: Version, signature: Signature) -> list[Flaw]:
+    """A linker would refuse these. Each is a function that nothing calls, named almost as a missing one."""
+    sources, needed = version.project.sources, version.needed_by(signature)
+    definitions = [each for source in sources for each in source.syntax.definitions]
+    used = {name for each in definitions for name in each.uses}
+    wanted = {squash(name) for each in definitions if each.name in needed for name in each.calls} | {
+        name_of(signature)
+    }
+    missing = [name for name in _undefined(version) if squash(name) in wanted]
+    asked = {name_of(each) for each in version.signatures}
+    return [
+        Flaw("", source, source.lines.number(function.at), function)
+        for source in sources
+        for function in source.syntax.functions
+        if function.name not in used and squash(function.name) not in asked and _meant(function.name, missing)
+    ][:1]
+
+
+def _meant(name: str, missing: list[str]) -> list[str]:
+    return get_close_matches(name[:40], missing, n=1, cutoff=0.75)
+
+
+def _respellings(version: Version, flaw: Flaw, source: Source) -> list[Guess]:
+    assert flaw.function
+    at, name = flaw.function.at, flaw.function.name
+    return [Guess(source, at, at + len(name), meant, SPELLING) for meant in _meant(name, _undefined(version))]

@@ -24,7 +24,7 @@ _HEADERS = {
     "algorithm": r"(?:sort|reverse|find|find_if|count|unique|fill|copy|max|min|swap)\(",
     "memory": r"(?:unique|shared)_ptr",
     **{name: f"{name}<" for name in ("vector", "stack", "queue", "deque", "list", "array", "map", "set")},
-    **{name: f"{name}<" for name in ("unordered_map", "unordered_set")},
+    **{name: f"{name}<" for name in ("unordered_map", "unordered_set", "tuple")},
 }
 _USES = {header: re.compile(rf"(?<![\w.])(?<!->)(?:{use})(?:(?<!\w)|\b)") for header, use in _HEADERS.items()}
 

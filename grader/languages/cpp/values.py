@@ -61,10 +61,11 @@ def _numbers(shape: Shape, value: Any) -> Numbers:
 
 
 def _codes(binding: Binding, argument: Argument, call: Call) -> dict[Any, int]:
-    """The number for each of a grid's symbols. A digit is a character only in code that treats it so."""
+    """The number for each of a grid's symbols. A char may hold a digit as '1' or as 1."""
     grid, leaf = _given_grid(binding, call), argument.shape.leaf.form
-    in_strings = "string" in argument.shape.text + argument.shape.item.text
-    has_characters = in_strings or (leaf is not Form.BOOLEAN and binding.source.compares_digits)
+    in_strings = "std::string" in (argument.shape.text, argument.shape.item.text)
+    is_text = isinstance(grid[0][0], str) or in_strings or binding.source.compares_digits
+    has_characters = leaf is Form.CHARACTER and is_text
     walls = call.case.grid.cells if call.case else ""
 
     def code(symbol: Any) -> int:

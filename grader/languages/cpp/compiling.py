@@ -150,24 +150,29 @@ def _students_errors(log: str) -> list[CompileError]:
 
 
 def read_errors(log: str) -> list[CompileError]:
-    """Each error at a line of the sources: its own, or the last one named before an error in a library."""
+    """Each error at a line of the sources: its own, or the one that led to an error in a library."""
     errors: list[CompileError] = []
-    where = CompileError("")
+    where, in_library = CompileError(""), False
     for whole_line in log.splitlines()[:2000]:
         line = whole_line[:1000]
-        found = _LOCATED.search(line) or _LINKER_LOCATED.search(line)
-        if found and ": note: " not in line:
-            file, number, *column = found.groups()
-            where = CompileError("", file, int(number), int(column[0] or 0) if column else 0)
-        elif (
-            found and "requested here" in line and errors and not errors[-1].file
-        ):  # clang names it afterwards
-            errors[-1] = CompileError(errors[-1].text, found[1], int(found[2]))
+        named = _location(line)
+        if named and ": note: " not in line:
+            where = named  # g++ names it before the error
+        elif named and in_library and "requested here" in line:  # and clang after
+            errors[-1], in_library = replace(named, text=errors[-1].text), False
         if text := _error_text(line):
             errors.append(replace(where, text=text))
+            in_library = not named
     if not errors and "Assembler messages" in log:
         return [CompileError("the assembler refused an asm statement")]  # its words could quote any file
     return errors
+
+
+def _location(line: str) -> CompileError | None:
+    if found := _LOCATED.search(line):
+        return CompileError("", found[1], int(found[2]), int(found[3] or 0))
+    found = _LINKER_LOCATED.search(line)
+    return CompileError("", found[1], int(found[2])) if found else None
 
 
 def _error_text(line: str) -> str:

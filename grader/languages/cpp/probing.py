@@ -70,7 +70,7 @@ def set_up(command: list[str], folder: Path, served: bool) -> Toolchain:
             flags += options
     with ThreadPoolExecutor() as pool:
         header = pool.submit(
-            compiler.make, f"-std={STANDARD}", *flags, "-x", "c++-header", "common.h", "-o", "common.h.gch"
+            compiler.make, f"-std={STANDARD}", *flags, "-xc++-header", "-c", "common.h", "-o", "common.h.gch"
         )
         link_flags = (_build_server if served else _build_standalone)(compiler, sanitized)
         header.result()

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 import msgspec
+from msgspec.structs import replace
 
 from grader.api.program import Files
 from grader.core.errors import GraderError
@@ -57,13 +58,14 @@ class Processes:
     def run(self, tasks: Sequence[Task]) -> list[Remains]:
         """Of the first few tasks, and at least of one. Only the last can have crashed or been stopped."""
         tasks = tasks[: _MOST_JOBS_A_BATCH if self._served else 1]
-        given = [protocol.files_for(task, self._workspace.limits) for task in tasks]
+        limits = self._workspace.limits
+        if tasks[0].job.hurried:
+            tasks, limits = tasks[:1], replace(limits, cpu_seconds=limits.cpu_seconds / 10)
+        given = [protocol.files_for(task, limits) for task in tasks]
         child = self._started()
         left: dict[str, bytes] = {}
         child.before_emptying = lambda: left.update(_read_folder(child))
-        exchange = child.ask(
-            self._request(child, given), [task.job.size for task in tasks], self._workspace.limits
-        )
+        exchange = child.ask(self._request(child, given), [task.job.size for task in tasks], limits)
         child.before_emptying = None
 
         replies = [protocol.read_reply(reply) for reply in exchange.replies if reply]

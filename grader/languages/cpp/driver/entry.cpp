@@ -1,16 +1,18 @@
 // Linked into each student's shared object, in place of the system's start-up files.
+#define HIDDEN __attribute__((visibility("hidden"), weak))
 using Constructor = void (*)();
-extern "C" {
-void grader_loading(Constructor* first, void* handle);
-int __cxa_atexit(void (*)(), void*, void*);
+using Destructor = void (*)(void*);
 
-__attribute__((visibility("hidden"))) void* __dso_handle = &__dso_handle;
-__attribute__((visibility("hidden"), weak)) int atexit(void (*function)()) {
-    return __cxa_atexit(function, nullptr, &__dso_handle);
-}
+extern "C" {
+void grader_loading(Constructor* first);
+int grader_at_exit(Destructor function, void* object);
+
+HIDDEN void* __dso_handle;
+HIDDEN int __cxa_atexit(Destructor function, void* object, void*) { return grader_at_exit(function, object); }
+HIDDEN int atexit(void (*function)()) { return grader_at_exit((Destructor)function, nullptr); }
 }
 
 static void load();
 // The loader calls this after the sanitizer's constructors, and before all the student's.
 __attribute__((section(".init_array.00100"), used)) static Constructor entry = load;
-static void load() { grader_loading(&entry + 1, &__dso_handle); }
+static void load() { grader_loading(&entry + 1); }

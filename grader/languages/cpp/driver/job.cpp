@@ -84,7 +84,6 @@ void runSteps() {
 void reportEnd() {
     flush();
     reportMemory();
-    fputs("\ngrader: finished\n", stderr);
 }
 
 void stop() {
@@ -113,7 +112,8 @@ void grader_broken(int which) {
     grader::stop();
 }
 
+// Says and does what the loader does, where there is a server.
 void grader_undefined(const char* symbol) {
-    fprintf(stderr, "\nundefined symbol: %s\n", symbol);  // as the loader says it
-    grader::stop();
+    fprintf(stderr, "\nundefined symbol: %s\n", symbol);
+    _exit(1);
 }

@@ -1,6 +1,5 @@
 // The process that holds a student's code. It runs job after job, each from the state that a new one would
 // have, and ends as soon as it cannot be sure of that state.
-#include <cxxabi.h>
 #include <dlfcn.h>
 #include <link.h>
 #include <unistd.h>
@@ -11,6 +10,7 @@
 #include "internal.h"
 
 using Constructor = void (*)();
+using Destructor = void (*)(void*);
 
 namespace {
 const int CONSOLE_COPIES = grader::RECEIPTS + 1, FIRST_OWN_FILE = 4;  // after the console and the answers
@@ -18,9 +18,9 @@ const long CLOSE_RANGE = 436;
 const int64_t MOST_ABANDONED_BYTES = 16 << 20;
 const int MOST_CONSTRUCTORS = 1024;
 Constructor constructors[MOST_CONSTRUCTORS];
-int constructorCount;
-void* studentsHandle;
-bool mayReuse;
+struct { Destructor function; void* object; } destructors[MOST_CONSTRUCTORS];
+int constructorCount, destructorCount;
+bool loaded, mayReuse;
 int64_t abandonedBytes;
 jmp_buf nextJob;
 
@@ -48,7 +48,7 @@ void load() {
 }
 
 // Takes the student's constructors from the loader, so that they can be run for each job.
-extern "C" void grader_loading(Constructor* first, void* handle) {
+extern "C" void grader_loading(Constructor* first) {
     Dl_info ignored;
     link_map* module;
     if (!dladdr1(first - 1, &ignored, (void**)&module, RTLD_DL_LINKMAP)) grader::fail("finding the program");
@@ -59,13 +59,22 @@ extern "C" void grader_loading(Constructor* first, void* handle) {
         constructors[constructorCount++] = *each;
         *each = [] {};
     }
-    studentsHandle = handle;
+    loaded = true;
+}
+
+extern "C" int grader_at_exit(Destructor function, void* object) {
+    if (destructorCount == MOST_CONSTRUCTORS) return -1;
+    destructors[destructorCount++] = {function, object};
+    return 0;
 }
 
 // Takes the place of the library's: every job that does not crash ends here.
 extern "C" void exit(int status) noexcept {
-    if (!studentsHandle) _exit(status);
-    abi::__cxa_finalize(studentsHandle);
+    if (!loaded) _exit(status);
+    while (destructorCount) {
+        auto last = destructors[--destructorCount];
+        last.function(last.object);
+    }
     grader::reportEnd();
     abandonedBytes += grader::liveBytes;
     bool worthKeeping = mayReuse && !grader::memoryIsDamaged && abandonedBytes < MOST_ABANDONED_BYTES;

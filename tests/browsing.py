@@ -1,4 +1,4 @@
-"""Fixtures that drive Chromium. A page that logs an error, opens a dialog or loads from outside fails its test."""
+"""Chromium. A page that logs an error, opens a dialog or loads from outside fails its test."""
 
 import shutil
 

@@ -120,10 +120,17 @@ def _reason(table: Table, row: int, column: int) -> str:
     """In an editor, nobody quotes a reason that holds a comma. But 7,5 unquoted shifts the cells too."""
     last = max(index for index, cell in enumerate(table.rows[table.header]) if cell.strip())
     reason, spill = table.cell(row, column), table.rows[row][last + 1 :]
-    if not any(cell.strip() for cell in spill):
-        return reason
-    if column != last or not reason or reason.isdigit():
+    spills = any(cell.strip() for cell in spill)
+    if spills and (column != last or not reason or reason.isdigit()):
         raise table.error(row, "there are more cells than titles. Write decimals with a point, as in 7.5.")
+    if (
+        table.separator == ","
+        and re.fullmatch("[0-9]{1,2}", reason)
+        and table.cell(row, column - 1).isdigit()
+    ):
+        raise table.error(row, f"the reason is only {reason}. Write decimals with a point, as in 7.5.")
+    if not spills:
+        return reason
     return table.separator.join([reason, *spill]).strip(" " + table.separator)
 
 
@@ -230,7 +237,8 @@ class Reader:
             raise RowError("a row for lateness takes a penalty; 0 waives it.")
         if check == REVIEWED or (check == COMMENT and kind == "mark"):
             raise RowError(f"a row with {check} under check takes no {kind}.")
-        if not words.reason and not (kind == "mark" and check in self._manual):
+        needs_reason = kind != "mark" or check not in self._manual or words.place
+        if needs_reason and not words.reason:
             raise RowError(f"the {kind} has no reason.")
         if check == LATE:
             return replace(words, kind="late", points=amount)

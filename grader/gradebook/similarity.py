@@ -1,15 +1,16 @@
 """Pairs who share code beyond the starter and what is common in the class. It is only advice."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from importlib import resources
-from itertools import groupby
+from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy
 from numpy.typing import NDArray
-from pygments.token import Comment, Name, String, Text
 
 from grader.api.program import Files
 from grader.core.errors import GraderError
@@ -26,6 +27,7 @@ _WINDOW = 25  # characters, once comments and spaces are gone and each name is o
 _LEAST_SHARED = 60  # fingerprints; fewer match by chance in a lab this small
 _LEAST_SHARE = 0.7
 _PAIRS_EACH = 5  # so that a ring of copies makes a list that grows with the class, not with its square
+_STAND_INS = {"space": "", "comment": "", "directive": "", "string": '"', "name": "V", "function": "V"}
 
 Prints = NDArray[numpy.int64]
 
@@ -75,6 +77,20 @@ class _File(NamedTuple):
     prints: Prints  # one for the window that starts at each character
     line_ends: NDArray[numpy.int32]  # in those characters
 
+    def passages(self, shared: Prints) -> Iterator[Passage]:
+        """Runs of lines that lie mostly within shared windows. A line without code breaks no run."""
+        windows_over = numpy.convolve(numpy.isin(self.prints, shared), numpy.ones(_WINDOW))
+        is_covered = (windows_over > 0).tolist()
+        lines = [
+            (number, 2 * sum(is_covered[start:end]) > end - start)
+            for number, (start, end) in enumerate(pairwise([0, *self.line_ends.tolist()]), 1)
+            if end > start
+        ]
+        for is_shared, run in groupby(lines, itemgetter(1)):
+            numbers = [number for number, _ in run]
+            if is_shared:
+                yield Passage(self.name, numbers[0], numbers[-1])
+
 
 class _Code:
     """Renaming, comments and layout do not change its fingerprints."""
@@ -87,21 +103,7 @@ class _Code:
         return numpy.setdiff1d(numpy.concatenate([without, *(file.prints for file in self.files)]), without)
 
     def passages(self, shared: Prints) -> tuple[Passage, ...]:
-        """The lines of which most lies in a shared window."""
-        found = []
-        for file in self.files:
-            if not len(file.prints):
-                continue
-            covered = numpy.convolve(numpy.isin(file.prints, shared), numpy.ones(_WINDOW)) > 0
-            ends = numpy.concatenate([[0], file.line_ends])
-            lengths = numpy.diff(ends)
-            is_shared = 2 * numpy.diff(numpy.concatenate([[0], covered.cumsum()])[ends]) > lengths
-            with_code = (lengths.nonzero()[0] + 1).tolist()
-            for inside, run in groupby(with_code, lambda line, flags=is_shared: flags[line - 1]):  # type: ignore[misc]
-                lines = list(run)
-                if inside:
-                    found.append(Passage(file.name, lines[0], lines[-1]))
-        return tuple(found)
+        return tuple(passage for file in self.files if len(file.prints) for passage in file.passages(shared))
 
     def whole(self) -> tuple[Passage, ...]:
         return tuple(Passage(file.name, 1, len(file.line_ends)) for file in self.files)
@@ -116,15 +118,8 @@ def _fingerprinted(name: str, content: bytes) -> _File:
 
 
 def _skeleton(tokens: Tokens) -> str:
-    parts = []
-    for kind, text in tokens:
-        if not text or kind in Text or kind in Comment or kind in String.Doc:
-            continue
-        if kind in String:
-            parts.append("" if parts[-1:] in (['"'], [""]) else '"')
-        else:
-            parts.append("V" if kind in Name and kind not in Name.Builtin else text)
-    return "".join(parts)
+    text = "".join(_STAND_INS.get(role, text) for role, text in tokens if text)
+    return re.sub('"+', '"', text)  # a string is several tokens
 
 
 def similar(work: Iterable[tuple[int, Files]], given: Files, reference: Files) -> list[Likeness]:

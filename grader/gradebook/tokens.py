@@ -5,8 +5,8 @@ from pathlib import PurePosixPath
 
 from pygments.lexer import Lexer
 from pygments.lexers import TextLexer, find_lexer_class_for_filename
-from pygments.lexers.c_cpp import CFamilyLexer, CppLexer
-from pygments.token import _TokenType
+from pygments.lexers.c_cpp import CFamilyLexer
+from pygments.token import Comment, Keyword, Name, Number, String, Text, _TokenType, is_token_subtype
 
 from grader.core.text import clean, source_text
 
@@ -14,7 +14,20 @@ MOST_LINES = 5000
 _MOST_BYTES = 200_000
 _LONGEST_LINE = 500
 
-Tokens = list[tuple[_TokenType, str]]
+_ROLES = {
+    Comment.Preproc: "directive",
+    Comment: "comment",
+    String.Doc: "comment",
+    String: "string",
+    Number: "number",
+    Keyword: "keyword",
+    Name.Builtin: "builtin",
+    Name.Function: "function",
+    Name: "name",
+    Text: "space",
+}
+
+Tokens = list[tuple[str, str]]  # the role, or "" for an operator; and the text
 
 
 def token_lines(name: str, content: bytes) -> list[Tokens]:
@@ -22,16 +35,13 @@ def token_lines(name: str, content: bytes) -> list[Tokens]:
     source = source_text(content[:_MOST_BYTES]).removesuffix("\n").split("\n")[:MOST_LINES]
     text = "".join(clean(line.rstrip(), _LONGEST_LINE) + "\n" for line in source)
     lexer = _lexer(PurePosixPath(name).suffix.lower())
-    if isinstance(lexer, CFamilyLexer):
-        # Outside functions it looks for their heads, which takes minutes over a pasted paragraph.
-        tokens = lexer.get_tokens_unprocessed(text, ("function",))
-    else:
-        tokens = lexer.get_tokens_unprocessed(text)
+    # Outside functions, the lexer for C looks for their heads, which takes minutes over a pasted paragraph.
+    states = [("function",)] if isinstance(lexer, CFamilyLexer) else []
     lines: list[Tokens] = [[]]
-    for _, kind, value in tokens:
+    for _, kind, value in lexer.get_tokens_unprocessed(text, *states):
         first, *others = value.split("\n")
-        lines[-1].append((kind, first))
-        lines += ([(kind, other)] for other in others)
+        lines[-1].append((_role(kind), first))
+        lines += ([(_role(kind), other)] for other in others)
     return lines[: len(source)]
 
 
@@ -41,6 +51,10 @@ def is_cut(content: bytes) -> bool:
 
 @cache
 def _lexer(suffix: str) -> Lexer:
-    if suffix == ".h":  # which Pygments would take for C or Objective-C
-        return CppLexer()
-    return (find_lexer_class_for_filename(f"file{suffix}") or TextLexer)()
+    name = "file.cpp" if suffix == ".h" else f"file{suffix}"  # or Pygments would take it for Objective-C
+    return (find_lexer_class_for_filename(name) or TextLexer)()
+
+
+@cache
+def _role(kind: _TokenType) -> str:
+    return next((role for family, role in _ROLES.items() if is_token_subtype(kind, family)), "")

@@ -62,7 +62,7 @@ class Run(Struct, frozen=True):
                 mark,
                 student=replace(mark.student, path="mine") if self.is_class else mark.student,
                 result=redacted(mark.result),
-                adjustments=tuple(change for change in mark.adjustments if change.kind != "reviewed"),
+                adjustments=tuple(map(_without_private_note, mark.adjustments)),
             )
             for mark in self.marks
         ]
@@ -70,6 +70,10 @@ class Run(Struct, frozen=True):
             self.assignment, seed=PUBLIC_SEED, mazes=(), solution={}, adjustments=None, roster=None
         )
         return replace(self, marks=marks, assignment=assignment, similar=None, passed_over=())
+
+
+def _without_private_note(change: Adjustment) -> Adjustment:
+    return replace(change, reason="") if change.kind == "reviewed" else change
 
 
 @lru_cache(32)

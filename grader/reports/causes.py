@@ -33,7 +33,7 @@ def shared_causes(run: Run, words: Catalogue) -> list[Cause]:
 
 
 def shared_doubts(run: Run, words: Catalogue) -> list[Cause]:
-    return _grouped(run, words, lambda mark: [("", reason) for reason in _reasons(mark)])
+    return _grouped(run, words, lambda mark: [("", reason) for reason in reasons_to_look(mark)])
 
 
 def _grouped(
@@ -99,14 +99,16 @@ def first_cause(mark: Mark, words: Catalogue) -> str:
 
 def review_reasons(mark: Mark, words: Catalogue) -> list[str]:
     """`words` are those for this mark."""
-    said = (one_line(words.say(reason.label, **_public_params(reason))) for reason in _reasons(mark))
+    said = (one_line(words.say(reason.label, **_public_params(reason))) for reason in reasons_to_look(mark))
     return list(dict.fromkeys(said))
 
 
-def _reasons(mark: Mark) -> list[Finding]:
+def reasons_to_look(mark: Mark) -> list[Finding]:
     result = mark.result
-    unjudged = [check for check in result.checks if not check.verdict.graded or not result.language]
-    return [*[finding for check in unjudged for finding in check.findings][:1], *result.doubts]
+    counted = (check for check in result.checks if mark.weights[check.id])
+    unjudged = (check for check in counted if not check.verdict.graded or not result.language)
+    first = next((check.findings[:1] for check in unjudged), ())
+    return [*first, *result.doubts]
 
 
 def slips(mark: Mark) -> Sequence[Edit]:

@@ -62,7 +62,8 @@ def is_adjusted(mark: Mark) -> bool:
 
 
 def adjustment_lines(mark: Mark, words: Catalogue) -> list[str]:
-    return [adjustment_line(change, words) for change in mark.adjustments]
+    """That a doubt was settled is nothing for the student to read."""
+    return [adjustment_line(change, words) for change in mark.adjustments if change.kind != "reviewed"]
 
 
 def adjustment_line(change: Adjustment, words: Catalogue, with_place: bool = True) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from msgspec import Struct
-from msgspec.structs import astuple
 
 from grader.core.catalogue import Catalogue
 from grader.core.model import Mark, Student, Verdict
@@ -53,8 +52,11 @@ def statistics(run: Run) -> Statistics:
 
 def summarise(run: Run, words: Catalogue) -> Summary:
     marks = [(index, mark, run.words_for(mark, words)) for index, mark in enumerate(run.marks)]
+    overall = statistics(run)
     return Summary(
-        *astuple(statistics(run)),
+        overall.figures,
+        overall.bands,
+        overall.rates,
         distinct_names([mark.student for mark in run.marks]),
         [first_cause(mark, said) for _, mark, said in marks],
         [cause for cause in shared_causes(run, words) if len(cause.students) > 1],

@@ -58,6 +58,8 @@ class Form:
                 withdrawn.append(("late", "") if name == LATE else ("mark", "" if name == TOTAL else name))
             else:
                 rows.append(self._row("penalty" if name == LATE else "mark", name, cell, name in manual))
+        if self._reason and not rows and not withdrawn:
+            raise self._error("review-nothing-changed")
         return Decision(rows, withdrawn)
 
     def _add(self) -> Decision:

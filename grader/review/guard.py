@@ -36,7 +36,7 @@ class Guard:
 def _is_local(environ: WSGIEnvironment) -> bool:
     """Another host is a name that was made to point here; another origin is another site's page."""
     host, origin = environ.get("HTTP_HOST"), environ.get("HTTP_ORIGIN")
-    if host not in (f"{name}:{environ['SERVER_PORT']}" for name in (LOOPBACK, "localhost")):
+    if host not in [f"{name}:{environ['SERVER_PORT']}" for name in (LOOPBACK, "localhost")]:
         return False
     if origin is None:
         return environ["REQUEST_METHOD"] in ("GET", "HEAD")

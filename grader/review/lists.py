@@ -91,7 +91,7 @@ class Lists:
         return (before[-1] if before else None), next((one for one in after if one in members), None)
 
     def comments(self) -> list[Adjustment]:
-        """For using again: those used twice in the order of the file, so that they stay put; then the latest."""
+        """To use again: those used twice, in the file's order so that they stay put; then the latest."""
         entries = sorted((e for own in self._session.entries.values() for e in own), key=lambda e: e.row)
         uses = Counter[tuple[str, Decimal, str]]()
         first: dict[tuple[str, Decimal, str], Adjustment] = {}

@@ -50,6 +50,7 @@ class Session:
         self.raw = marking.grade(adjusted=False)
         self.problem = ""  # why the file cannot be read now; nothing is saved meanwhile
         self.similar: list[Likeness] | None = self.raw.similar  # None until the comparison has ended
+        self.comparison_fault = ""
         self._teams: dict[str, list[int]] = defaultdict(list)
         for index, mark in enumerate(self.raw.marks):
             self._teams[mark.student.path].append(index)
@@ -58,7 +59,10 @@ class Session:
             threading.Thread(target=self._compare, daemon=True).start()
 
     def _compare(self) -> None:
-        self.similar = compare(self.raw, self.marking.grader)
+        try:
+            self.similar = compare(self.raw, self.marking.grader)
+        except Exception as error:  # it is only advice, and must not end the marking
+            self.similar, self.comparison_fault = [], repr(error)
 
     def _load(self, content: bytes | None) -> None:
         """`content` was read first, so that an edit between the two readings counts as a later one."""
@@ -109,7 +113,7 @@ class Session:
 
     def decide(self, students: Collection[int], decision: Decision) -> None:
         """For all these students or for none. Raises Conflict or InputError."""
-        draft, entries = self._draft.copy(), dict(self.entries)
+        draft, entries = self._draft.copy(), dict(self._adjuster.entries)
         for index in students:
             self._separate_team_rows(index, draft, entries)
             entries[index] = self._decided(index, decision, draft, entries.get(index, []))

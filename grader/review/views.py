@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flask import url_for
 
@@ -12,7 +12,7 @@ from grader.core.storage import digest
 from grader.gradebook.sheets import Filled
 from grader.gradebook.similarity import model_files
 from grader.grading.run import needs_review
-from grader.reports.causes import Cause, edit_line, review_reasons, slips
+from grader.reports.causes import Cause, edit_line, reasons_to_look, slips
 from grader.reports.html.listing import files_of, listing, remarks_on, shared_listings
 from grader.reports.html.pages import environment, page_words
 from grader.reports.rows import adjustment_line
@@ -39,7 +39,7 @@ def _page(members: Sequence[int], number: int) -> Page:
     return Page(members[(number - 1) * _PAGE : number * _PAGE], number, last)
 
 
-def _link(page: str, selection: Selection | None = None, **parts: object) -> str:
+def _link(page: str, selection: Selection | None = None, /, **parts: Any) -> str:
     defaults = Selection._field_defaults
     chosen = {
         key: value for key, value in (selection or Selection())._asdict().items() if value != defaults[key]
@@ -90,7 +90,7 @@ class Views:
             neighbours=self._lists.neighbours(index, selection),
             mark=mark,
             words=words,
-            doubts=review_reasons(mark, words),
+            doubts=list(dict.fromkeys(words.message(reason) for reason in reasons_to_look(mark))),
             is_doubtful=needs_review(mark),
             edits=[edit_line(edit, words) for edit in slips(mark)],
             given=given_marks(mark),

@@ -107,6 +107,17 @@ def test_a_doubtful_adjustment_stops_the_run(tmp_path, row, message):
     assert message in str(caught.value)
 
 
+@pytest.mark.parametrize("titles", ["reason", "line,reason", "penalty,reason"])
+def test_a_manual_mark_with_a_bare_decimal_comma_is_not_cut_short(tmp_path, titles):
+    with pytest.raises(InputError, match=r"line 2: .*reason"):
+        adjusted(
+            tmp_path,
+            f"id,check,mark,{titles}\n1,style,7,5,",
+            [marked("al", "1", 0, manual=STYLE)],
+            manual=STYLE,
+        )
+
+
 def test_a_misspelt_column_is_not_passed_over(tmp_path):
     with pytest.raises(InputError, match="Did you mean penalty"):
         adjusted(tmp_path, "student,mark,penatly,reason\n48213,,5,why")

@@ -3,12 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
-from functools import cache
 from html import escape
 from typing import NamedTuple
 
 from markupsafe import Markup
-from pygments.token import Comment, Keyword, Name, Number, String, _TokenType
 
 from grader.api.program import Files
 from grader.core.catalogue import Catalogue
@@ -20,7 +18,7 @@ from grader.intake.handin import HandIn, Unreadable
 from grader.reports.causes import edit_line, findings_of, slips
 from grader.reports.rows import adjustment_line, one_line
 
-_STYLES = {Comment.Preproc: "k", Comment: "c", String: "s", Number: "m", Keyword: "k", Name.Function: "f"}
+_STYLES = {"directive": "k", "keyword": "k", "comment": "c", "string": "s", "number": "m", "function": "f"}
 
 
 class Remark(NamedTuple):
@@ -85,12 +83,7 @@ def shared_listings(files: Files, passages: Iterable[Passage]) -> list[Listing]:
 
 def _html(tokens: Tokens) -> Markup:
     parts = []
-    for kind, text in tokens:
-        style = text and _style(kind)
+    for role, text in tokens:
+        style = text and _STYLES.get(role)
         parts.append(f'<i class="{style}">{escape(text, False)}</i>' if style else escape(text, False))
     return Markup("".join(parts))
-
-
-@cache
-def _style(kind: _TokenType) -> str:
-    return next((style for family, style in _STYLES.items() if kind in family), "")

@@ -15,6 +15,8 @@ import grader
 from grader.languages.python.console import Console
 from grader.languages.python.habits import Chance, tame
 from grader.languages.python.plugin import Hooks
+from grader.languages.python.slips.trying import Search
+from grader.languages.python.slips.wire import Begin, Show, Try
 from grader.languages.python.submission import Submission
 from grader.languages.python.weighing import weigh
 from grader.languages.python.wire import Answer, Batch, Load, Setup, Weigh
@@ -46,7 +48,7 @@ class _Server:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._hooks, self._console, self._chance = Hooks(setup.hooks), Console(), Chance()
-        self._requests = msgspec.msgpack.Decoder(Load | Batch | Weigh)
+        self._requests = msgspec.msgpack.Decoder(Load | Batch | Weigh | Begin | Try | Show)
         self._encode = msgspec.msgpack.Encoder().encode
 
     def serve(self) -> None:
@@ -59,15 +61,26 @@ class _Server:
         tame(self._setup.longest_pause)
         self._chance.install()
         while body := read_frame(requests):
-            match self._requests.decode(body):
-                case Load() as order:
-                    self._submission = Submission(order, self._hooks, self._console, self._chance)
-                    self._reply(self._submission.load())
-                case Batch() as batch:
-                    self._answer_all(batch)
-                case Weigh():
-                    self._reply(weigh(self._submission.importer, self._hooks.instances))
+            self._serve(self._requests.decode(body))
             os.write(2, BELL)
+
+    def _serve(self, request: object) -> None:
+        match request:
+            case Load():
+                self._submission = Submission(request, self._hooks, self._console, self._chance)
+                self._reply(self._submission.load())
+            case Batch():
+                self._answer_all(request)
+            case Weigh():
+                self._reply(weigh(self._submission.importer, self._hooks.instances))
+            case Begin():
+                self._search = Search(self._submission, request)
+                self._reply(self._search.plan)
+            case Try():
+                for ran in self._search.try_all(request):
+                    self._reply(ran)
+            case Show(edit):
+                self._reply(self._search.show(edit))
 
     def _answer_all(self, batch: Batch) -> None:
         answer, before = Answer(), _nanos()

@@ -36,7 +36,7 @@ class Python(Language):
         from grader.languages.python.wire import Setup
         from grader.sandbox.policy import Policy
 
-        sources, signatures = Sources(files), lab.signatures_for(self.name)
+        sources, signatures = Sources(files, lab.support), lab.signatures_for(self.name)
         hooks = {each.role: hook_for(each) for each in signatures if not each.dialogue}
         uses_numpy = any("numpy" in text for text in sources.texts.values())
         setup = Setup(hooks, lab.recursion_limit, limits.wait_seconds, uses_numpy)

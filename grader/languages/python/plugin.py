@@ -75,7 +75,7 @@ class Hooks:
         adopted = {}
         for role in roles:
             offer = offers.get(squash(self.signatures[role].spelling))
-            if offer and offer.function not in self.relays.values():
+            if offer and offer.function is not self.relays.get(offer.name):
                 adopted[role] = self._by_name(role, offer.function) if offer.is_marked else offer.function
         self.functions |= adopted
         self._register(adopted)

@@ -1,12 +1,12 @@
 """The judge's side of a Python submission. Nothing that the child says is trusted to be more than data."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import msgspec
 
 from grader.api.outline import Outline
-from grader.api.program import Call, Files, Limits, Outcome, Program, StandIn
+from grader.api.program import Call, Files, Limits, Outcome, Program, StandIn, Verify
 from grader.api.signature import Signature
 from grader.core.model import Doubt, Edit, Finding, Place, Verdict
 from grader.core.text import clean
@@ -19,6 +19,7 @@ from grader.sandbox.child import Child, reply_limit
 
 _USUAL_REPLY_BYTES = 8000
 _CACHED_BYTES_PER_MAZE = 100  # room for a table for each width, but not for any maze or walk
+_LONGEST_SEARCHED = 100_000  # characters of source
 _ANSWERS = msgspec.msgpack.Decoder(Answer)
 
 
@@ -71,8 +72,21 @@ class PythonProgram(Program):
     def place(self, file: str, line: int) -> Place | None:
         return self._runner.sources.place(file, line)
 
+    def slips(self, calls: Sequence[Call], verify: Verify) -> Iterator[Edit]:
+        from grader.languages.python.slips.search import Search
+
+        sources = self._runner.sources
+        files = list(sources.texts)
+        if len(files) > 1:
+            files = sources.with_imports(self.files or [file for file, _ in self._runner.order.files[:1]])
+        if sum(len(sources.texts[file]) for file in files) > _LONGEST_SEARCHED:
+            return iter(())
+        editable = [file for file in files if file not in sources.support]
+        given = [file for file in files if file in sources.support]
+        return iter(Search(self._runner, calls, verify, self._limits).edits(editable, given))
+
     def mend(self, edits: Sequence[Edit]) -> None:
-        self._runner.switch_to(Sources(self._runner.sources.given, edits))
+        self._runner.switch_to(self._runner.sources.mended(edits))
 
     def run(self, calls: Sequence[Call], apart: bool = False) -> list[Outcome]:
         if not self._runner.child():

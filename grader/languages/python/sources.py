@@ -24,8 +24,9 @@ def read_source(content: bytes) -> str:
 class Sources:
     """Line numbers are those of the mended text, until `place` turns them into the student's own."""
 
-    def __init__(self, files: Files, edits: Sequence[Edit] = ()) -> None:
-        self.given, self._edits = files, edits
+    def __init__(self, files: Files, support: Collection[str] = (), edits: Sequence[Edit] = ()) -> None:
+        self._files, self._edits = files, edits
+        self.support = support  # the course's own files
         self._written = {name: read_source(files[name]) for name in files if name.lower().endswith(".py")}
         self.texts = dict(self._written)
         for edit in edits:
@@ -33,10 +34,13 @@ class Sources:
             lines[edit.first - 1 : edit.last] = [edit.text]
             self.texts[edit.file] = "".join(lines)
 
+    def mended(self, edits: Sequence[Edit]) -> "Sources":
+        return Sources(self._files, self.support, edits)
+
     def copies(self) -> Files:
         """What the child's folder holds. All source there is UTF-8."""
         recoded = {name: _DECLARED_ENCODING.sub(r"\1#", text).encode() for name, text in self.texts.items()}
-        return {**self.given, **recoded}
+        return {**self._files, **recoded}
 
     def place(self, file: str, line: int) -> Place | None:
         """The student's own line, which shows nothing of an edit."""

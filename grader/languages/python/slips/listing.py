@@ -1,0 +1,163 @@
+"""Which edits are worth trying: those in code that the failing call ran, and in what that code uses."""
+
+import ast
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from grader.core.text import squash
+from grader.languages.python.parsing import Broken, first_line, last_line, parse
+from grader.languages.python.slips.blocks import Lister
+from grader.languages.python.slips.edits import Candidate, Likelihood, Text
+from grader.languages.python.slips.scope import Scope, Vocabulary
+from grader.languages.python.slips.spelling import WORD, other_names, respellings, unknown_names
+from grader.languages.python.slips.switching import counting_steps
+from grader.languages.python.slips.syntax import repairs
+from grader.languages.python.statements import Statement, bound_by, compiled, statements_of
+from grader.languages.python.wire import Hook, Trouble
+
+Lines = Mapping[str, Collection[int]]  # by file
+
+
+class Block(NamedTuple):
+    """A top-level statement, or several on one line."""
+
+    text: Text
+    nodes: list[ast.stmt]  # none if it does not parse
+    statements: list[Statement]
+
+    @property
+    def lines(self) -> tuple[int, int]:
+        return self.statements[0].first, self.statements[-1].last
+
+    @property
+    def error(self) -> SyntaxError | None:
+        return next((each.code for each in self.statements if isinstance(each.code, SyntaxError)), None)
+
+    def words(self) -> set[str]:
+        return set(WORD.findall(self.text.spliced_lines((), *self.lines)))
+
+    def binds(self) -> set[str]:
+        return {name for node in self.nodes for name in bound_by(node)} if self.nodes else self.words()
+
+
+class Evidence(NamedTuple):
+    """What the unedited code did."""
+
+    called: Lines  # the lines that the failing call ran
+    loaded: Lines  # those that ran before it
+    troubles: Sequence[Trouble]  # the call's, and then those of loading
+    is_found: bool
+
+
+def blocks_of(text: Text, path: str) -> list[Block]:
+    groups: list[list[ast.stmt | Broken]] = []
+    end = 0
+    for node in parse(text.source, path):
+        if isinstance(node, Broken) or node.lineno > end:
+            groups.append([])
+        groups[-1].append(node)
+        end = node.last if isinstance(node, Broken) else last_line(node)
+    return [_block(text, path, group) for group in groups]
+
+
+def _block(text: Text, path: str, group: list[ast.stmt | Broken]) -> Block:
+    nodes = [node for node in group if not isinstance(node, Broken)]
+    if not nodes or isinstance(nodes[0], ast.Import):
+        return Block(text, nodes, [each for node in group for each in statements_of(node, path)])
+    first, last = first_line(nodes[0]), last_line(nodes[-1])
+    code = compiled("\n" * (first - 1) + counting_steps(text.spliced_lines((), first, last)), path)
+    return Block(text, nodes, [Statement(first, last, code, getattr(nodes[0], "name", ""))])
+
+
+def candidates(
+    blocks: Sequence[Block], wanted: Hook, others: Collection[str], seen: Evidence
+) -> list[Candidate]:
+    """The likeliest first. `others` are the lab's other functions, which have their own checks."""
+    blocks = [block for block in blocks if squash(block.statements[0].defines) not in others or block.nodes]
+    used = _used(blocks, wanted, seen)
+    unknown = unknown_names(trouble.text for trouble in seen.troubles)
+    found = list(_repairs(blocks, used))
+    statements = [node for block in blocks for node in block.nodes]
+    if not seen.is_found:
+        texts = dict.fromkeys(block.text for block in blocks)
+        files = [
+            (text, [node for block in blocks if block.text is text for node in block.nodes]) for text in texts
+        ]
+        return [*found, *other_names(wanted, others, files)]
+    vocabulary = Vocabulary(statements, [wanted.spelling])
+    readable = [(block.text, block.lines) for block in blocks if block.nodes]
+    found += [each for name in unknown for each in respellings(name, readable, vocabulary.functions)]
+    for block in used:
+        file = block.text.file
+        ran = {*seen.called.get(file, ()), *seen.loaded.get(file, ())}
+        lister = Lister(block.text, block.lines, ran, others)
+        scope = Scope(vocabulary, _loose_variables(block, seen), [], [])
+        found += [each for node in block.nodes for each in lister.candidates(node, scope)]
+    unique: dict[object, Candidate] = {}
+    for each in sorted(found, key=lambda each: _rank(each, seen)):
+        unique.setdefault((each.text.file, frozenset(each.change.splices)), each)
+    return list(unique.values())
+
+
+def _loose_variables(block: Block, seen: Evidence) -> list[str]:
+    """In a script, the globals are changed as a function's locals are."""
+    first, last = block.lines
+    is_script = any(first <= line <= last for line in seen.called.get(block.text.file, ()))
+    return sorted(block.binds()) if is_script and not block.statements[0].defines else []
+
+
+def _rank(candidate: Candidate, seen: Evidence) -> int:
+    """Edits at the line of a crash come earlier, and those in tables that other functions share later."""
+    likelihood, place = candidate.change.likelihood, (candidate.text.file, candidate.line)
+    if likelihood is Likelihood.POINTED_AT:
+        return 0
+    if any((trouble.file, trouble.line) == place for trouble in seen.troubles):
+        return 2 * likelihood - 1
+    is_shared = candidate.line in seen.loaded.get(place[0], ()) and candidate.line not in seen.called.get(
+        place[0], ()
+    )
+    return 2 * likelihood + 1 if is_shared else 2 * likelihood
+
+
+def _used(blocks: Sequence[Block], wanted: Hook, seen: Evidence) -> list[Block]:
+    """Those that the call ran, and then those that define what they mention."""
+
+    def is_called(block: Block) -> bool:
+        first, last = block.lines
+        has_run = any(first <= line <= last for line in seen.called.get(block.text.file, ()))
+        return has_run or squash(wanted.spelling) in map(squash, block.binds())
+
+    used = [block for block in blocks if is_called(block)]
+    rest = [(block, block.binds()) for block in blocks if not is_called(block)]
+    for block in used:
+        words = block.words()
+        used += [other for other, names in rest if names & words and _may_supply(other, words)]
+        rest = [(other, names) for other, names in rest if not (names & words and _may_supply(other, words))]
+    return used
+
+
+def _may_supply(block: Block, words: Collection[str]) -> bool:
+    defines = block.statements[0].defines
+    return defines in words if defines else True
+
+
+def _repairs(blocks: Sequence[Block], used: Sequence[Block]) -> Iterator[Candidate]:
+    """A line that has lost its indent cuts a function in pieces, so those are mended together."""
+    done = 0
+    for index, block in enumerate(blocks):
+        if index < done or not (error := block.error):
+            continue
+        pieces = [block]
+        earlier = [each for each in blocks[:index] if each.text is block.text][-2:]
+        while earlier and not pieces[0].statements[0].defines:
+            pieces.insert(0, earlier.pop())
+        done = index + 1
+        while done < len(blocks) and blocks[done].text is block.text and _is_loose_piece(blocks[done]):
+            pieces.append(blocks[done])
+            done += 1
+        if any(piece is each for piece in pieces for each in used):
+            yield from repairs(block.text, error, (pieces[0].lines[0], pieces[-1].lines[1]))
+
+
+def _is_loose_piece(block: Block) -> bool:
+    return bool(block.error) and not block.statements[0].defines

@@ -1,0 +1,90 @@
+"""The names and constants that an edit may draw on: only those that the student has written."""
+
+import ast
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+_LONGEST_STRING = 6
+# Strings of any maze program, which one that lacks them may not have elsewhere.
+_USUAL_STRINGS = ("#", "", " ", "\n")
+
+
+class Vocabulary:
+    """Of a whole submission."""
+
+    def __init__(self, statements: Sequence[ast.stmt], off_limits: Collection[str]) -> None:
+        nodes = [node for statement in statements for node in ast.walk(statement)]
+        assignments = [each for each in statements if isinstance(each, (ast.Assign, ast.AnnAssign))]
+        self.variables = stored(node for each in assignments for node in ast.walk(each))
+        constants = [node.value for node in nodes if isinstance(node, ast.Constant)]
+        strings = [each for each in constants if isinstance(each, str) and len(each) <= _LONGEST_STRING]
+        self.strings = list(dict.fromkeys([*_USUAL_STRINGS, *strings]))
+        self._attributes: dict[str, dict[str, None]] = {}
+        for node in nodes:
+            if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
+                self._attributes.setdefault(node.value.id, {})[node.attr] = None
+        self._members = [
+            stored(node for each in owner.body if isinstance(each, ast.Assign) for node in ast.walk(each))
+            for owner in nodes
+            if isinstance(owner, ast.ClassDef)
+        ]
+        functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
+        self.functions = {function.name for function in functions}
+        self._small = _small(functions, off_limits)
+
+    def siblings(self, name: str) -> list[str]:
+        """Functions that are easily mixed up with this one.
+
+        Both are small, so no changed name can hand a whole task over to another function.
+        """
+        count = self._small.get(name)
+        return [other for other, parameters in self._small.items() if parameters == count and other != name]
+
+    def attributes(self, node: ast.Attribute) -> list[str]:
+        """Others of the same object or class."""
+        if node.attr in self.functions:
+            return self.siblings(node.attr)
+        same_object = self._attributes.get(node.value.id, {}) if isinstance(node.value, ast.Name) else {}
+        same_class = [member for members in self._members if node.attr in members for member in members]
+        return [each for each in dict.fromkeys([*same_object, *same_class]) if each not in self.functions]
+
+
+class Scope(NamedTuple):
+    vocabulary: Vocabulary
+    locals: list[str]  # with those of the functions around it
+    globals: list[str]  # the variables that it uses
+    numbers: list[int]
+    function: ast.FunctionDef | None = None
+
+    def inside(self, function: ast.FunctionDef) -> "Scope":
+        nodes = list(ast.walk(function))
+        parameters = [node.arg for node in nodes if isinstance(node, ast.arg)]
+        names = {node.id for node in nodes if isinstance(node, ast.Name)}
+        constants = (node.value for node in nodes if isinstance(node, ast.Constant))
+        return Scope(
+            self.vocabulary,
+            list(dict.fromkeys([*parameters, *stored(nodes), *(self.locals if self.function else ())])),
+            [name for name in self.vocabulary.variables if name in names],
+            list(dict.fromkeys(each for each in constants if type(each) is int)),
+            function,
+        )
+
+
+def stored(nodes: Iterable[ast.AST]) -> list[str]:
+    names = (node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
+    return [name for name in dict.fromkeys(names) if name != "_"]
+
+
+def _small(functions: Sequence[ast.FunctionDef], off_limits: Collection[str]) -> dict[str, int]:
+    """The number of parameters of each function that neither loops nor leads to one that does."""
+    mentions: dict[str, set[str]] = {}
+    large = set(off_limits)
+    for function in functions:
+        nodes = list(ast.walk(function))
+        mentions[function.name] = {getattr(node, "id", "") or getattr(node, "attr", "") for node in nodes}
+        loops = any(isinstance(node, (ast.For, ast.While, ast.comprehension)) for node in nodes)
+        if loops or function.name in mentions[function.name]:
+            large.add(function.name)
+    while more := {name for name in mentions.keys() - large if mentions[name] & large}:
+        large |= more
+    return {each.name: len(each.args.args) for each in functions if each.name not in large}

@@ -1,0 +1,204 @@
+"""The child's side of a search: lists edits, and runs the code with each. It never knows which is right."""
+
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from types import CodeType, FrameType
+from typing import Any
+
+from grader.core.text import squash
+from grader.languages.python.slips.edits import Candidate, Splice, Text
+from grader.languages.python.slips.listing import Evidence, blocks_of, candidates
+from grader.languages.python.slips.snapshot import Snapshot
+from grader.languages.python.slips.switching import Steps, counting_steps, switch_to, switches
+from grader.languages.python.slips.wire import Begin, Plan, Ran, Shown, Task, Try
+from grader.languages.python.statements import Statement, compiled
+from grader.languages.python.submission import Submission
+from grader.languages.python.wire import Answer, Hook
+
+MOST_EDITS = 6000
+_EDITS_IN_A_ROUND = 200
+_COST_ALONE = 8  # an edit that is compiled by itself counts as so many
+_LOADING_STEPS = 20_000
+_STEPS_AT_A_LIMIT = 100_000  # what an edit that runs into a limit is charged
+_SPARE_DEPTH = 100
+_DEFINITION = re.compile(r"\s*def\s+(\w+)")
+
+
+class Search:
+    def __init__(self, submission: Submission, order: Begin) -> None:
+        self._submission, self._importer = submission, submission.importer
+        self._recursion_limit = sys.getrecursionlimit()
+        files = [*order.editable, *order.given]
+        paths = {file: self._importer.path_of(file) for file in files}
+        blocks = {
+            file: blocks_of(Text(file, self._importer.source(path)), path) for file, path in paths.items()
+        }
+        self._unedited = {
+            paths[file]: [each for block in blocks[file] for each in block.statements] for file in files
+        }
+        self._in_place: Mapping[int, Candidate] = {}
+        self._snapshot: Snapshot | None = None
+        self._loading_steps = 0
+        ran, self._evidence = self._run_unedited(order)
+        hooks = submission.hooks.signatures
+        wanted = hooks.get(order.role, Hook("main", [], []))
+        others = {squash(hook.spelling) for hook in hooks.values()} - {squash(wanted.spelling)}
+        editable = [block for file in order.editable for block in blocks[file]]
+        self._candidates = candidates(editable, wanted, others, self._evidence)
+        self.plan = Plan(ran, _rounds(self._candidates))
+
+    def _run_unedited(self, order: Begin) -> tuple[Ran, Evidence]:
+        self._importer.edited = self._unedited
+        with self._tracing() as loaded:
+            Steps(_LOADING_STEPS)
+            found, troubles = (each := self._submission.load()).found, each.troubles
+        with self._tracing() as called:
+            answer, steps = self._answer(order.task)
+        troubles = [answer.trouble, *troubles] if answer.trouble else troubles
+        is_found = order.role in found or order.role in self._submission.order.scripts
+        return Ran([] if answer.trouble else [answer.value], steps), Evidence(
+            called, loaded, troubles, is_found
+        )
+
+    @contextmanager
+    def _tracing(self) -> Iterator[dict[str, set[int]]]:
+        """Collects the lines that run, by file."""
+        lines: dict[str, set[int]] = defaultdict(set)
+        files = {self._importer.path_of(file): file for file in self._submission.order.modules}
+
+        def trace(frame: FrameType, event: str, _: object) -> Any:
+            file = files.get(frame.f_code.co_filename)
+            if file and event == "line":
+                lines[file].add(frame.f_lineno)
+            return trace if file else None
+
+        sys.settrace(trace)
+        try:
+            yield lines
+        finally:
+            sys.settrace(None)
+
+    def try_all(self, order: Try) -> Iterator[Ran]:
+        steps_left = order.steps_left
+        for number in order.edits:
+            ran = self._try(number, order) if steps_left > 0 else Ran([], 0)
+            steps_left -= ran.steps
+            yield ran
+
+    def _try(self, number: int, order: Try) -> Ran:
+        ran, self._loading_steps = Ran([], 0), 0
+        switch_to(number)
+        if self._put_in_place(number, order.edits):
+            for task in order.tasks:
+                if self._snapshot:
+                    self._snapshot.restore()
+                answer, steps = self._answer(task)
+                ran.steps += steps
+                if answer.trouble:
+                    break
+                ran.values.append(answer.value)
+        ran.steps += self._loading_steps
+        return ran
+
+    def _answer(self, task: Task) -> tuple[Answer, int]:
+        steps = Steps(task.steps)
+        sys.setrecursionlimit(min(self._recursion_limit, _SPARE_DEPTH + task.steps))
+        answer = self._submission.answer(task.question)
+        sys.setrecursionlimit(self._recursion_limit)
+        if answer.trouble and answer.trouble.kind in ("out-of-memory", "answer-too-large"):
+            return answer, _STEPS_AT_A_LIMIT
+        if answer.trouble and answer.trouble.kind == "endless-recursion":
+            return answer, task.steps
+        return answer, steps.taken
+
+    def _put_in_place(self, number: int, round_: Sequence[int]) -> bool:
+        """Load the code with this edit, and with the rest of its round that can be switched to."""
+        candidate = self._candidates[number]
+        if number not in self._in_place:
+            sharing = [each for each in round_ if each >= number and self._candidates[each].host]
+            group = sharing if candidate.host else [number]
+            while not self._compile({each: self._candidates[each] for each in group}):
+                if len(group) == 1:
+                    return False
+                group = group[: len(group) // 2]  # one of them is not Python
+        elif not self._runs_at_loading(candidate) and self._snapshot:
+            return True
+        self._load(candidate)
+        return True
+
+    def _runs_at_loading(self, candidate: Candidate) -> bool:
+        return candidate.line in self._evidence.loaded.get(candidate.text.file, ())
+
+    def _load(self, candidate: Candidate) -> None:
+        steps = Steps(_LOADING_STEPS)
+        self._submission.load()
+        self._loading_steps = steps.taken
+        self._snapshot = None
+        if candidate.host and not self._runs_at_loading(candidate):
+            self._snapshot = Snapshot(list(self._importer.modules.values()), self._submission.hooks.instances)
+
+    def _compile(self, group: Mapping[int, Candidate]) -> bool:
+        by_block: dict[tuple[Text, tuple[int, int]], dict[int, Candidate]] = defaultdict(dict)
+        for number, candidate in group.items():
+            by_block[candidate.text, candidate.lines][number] = candidate
+        edited = dict(self._unedited)
+        for (text, (first, last)), members in by_block.items():
+            path = self._importer.path_of(text.file)
+            alone = [splice for each in members.values() if not each.host for splice in each.change.splices]
+            source = text.spliced_lines(alone or switches(text, members), first, last)
+            code = compiled(counting_steps(source), path)
+            if not isinstance(code, CodeType):
+                return False
+            replaced = [each for each in edited[path] if first <= each.first <= last]
+            kept = [each for each in edited[path] if not first <= each.first <= last]
+            new = Statement(first, last, code, replaced[0].defines)
+            edited[path] = sorted([*kept, new], key=lambda each: each.first)
+        self._importer.edited, self._in_place = edited, group
+        return True
+
+    def show(self, number: int) -> Shown:
+        change, text, line, _, _ = self._candidates[number]
+        start, end = min(each.start for each in change.splices), max(each.end for each in change.splices)
+        first = text.line_at(start)
+        only_whole_lines = start == text.line_start(first) and all(map(_is_whole_lines, change.splices))
+        last = (
+            text.line_at(end) - 1
+            if only_whole_lines and end == text.line_start(text.line_at(end))
+            else text.line_at(end)
+        )
+        new = text.spliced_lines(change.splices, first, last)
+        mended = text.spliced(change.splices, 0, len(text.source)).split("\n")
+        function = _function_at(mended, first if new else first - 1)
+        if change.label == "slip-function-name":
+            function = new.split()[0]
+        return Shown(text.file, first, last, new, change.label, line, function)
+
+
+def _is_whole_lines(splice: Splice) -> bool:
+    return splice.text.endswith("\n") or (not splice.text and splice.end > splice.start)
+
+
+def _function_at(lines: Sequence[str], line: int) -> str:
+    """The outermost that the line lies in."""
+    name, depth = "", sys.maxsize
+    for text in reversed(lines[:line]):
+        indent = len(text) - len(text.lstrip())
+        if text.strip()[:1] not in ("", "#", ")") and indent < depth:
+            name, depth = found[1] if (found := _DEFINITION.match(text)) else name, indent
+    return name
+
+
+def _rounds(found: Sequence[Candidate]) -> list[int]:
+    rounds: list[int] = []
+    cost = 0
+    for candidate in found:
+        if cost >= MOST_EDITS:
+            break
+        if cost // _EDITS_IN_A_ROUND == len(rounds):
+            rounds.append(0)
+        rounds[-1] += 1
+        cost += 1 if candidate.host else _COST_ALONE
+    return rounds

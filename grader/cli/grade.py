@@ -1,22 +1,18 @@
 """`grade PATH...`"""
 
 import argparse
-from collections.abc import Callable, Collection
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
 
 from grader import __version__
-from grader.cli.ci import CiLog
 from grader.cli.marking import Marking, add_marking_options
 from grader.cli.outputs import unless_the_reader_left
 from grader.core.errors import InputError
-from grader.grading.grader import Grader
 from grader.grading.plugins import Plugins
-from grader.grading.run import Run, mark
-from grader.intake.handin import Intake
+from grader.grading.run import Run, highest_score
+from grader.reports.ci_log import CiLog
 from grader.sandbox.pool import Sandbox
-from grader.settings.late import Late
 
 
 def run(arguments: list[str], plugins: Plugins, sandbox: Sandbox) -> int:
@@ -27,12 +23,7 @@ def run(arguments: list[str], plugins: Plugins, sandbox: Sandbox) -> int:
         if options.watch:
             from grader.cli.watch import watch
 
-            return watch(
-                options,
-                marking.targets,
-                plugins,
-                lambda saved: grade_intake(marking.grader, saved, 1, options.only),
-            )
+            return watch(options, marking)
         graded = marking.grade()
         _write_and_show(graded, marking, options, log, piped)
     return exit_status(graded, options.fail_under)
@@ -68,55 +59,16 @@ def _write_and_show(
         raise InputError("\n".join(faults))
 
 
-def grade_intake(
-    grader: Grader,
-    intake: Intake,
-    jobs: int = 1,
-    only: Collection[str] = (),
-    on_done: Callable[[], object] = lambda: None,
-    whole_class: bool = False,
-) -> Run:
-    """For the `whole_class`, an adjustment for somebody who is not in it is an error."""
-    known = [check for lab in grader.labs for check in lab.weights]
-    if unknown := [check for check in only if check not in known]:
-        raise InputError(f"--only {unknown[0]}: no such check; there are {', '.join(dict.fromkeys(known))}")
-    students, settings = [hand_in.student for hand_in in intake.hand_ins], grader.assignment
-    adjuster = None
-    # Adjustments are to a whole mark, so they do not apply to a part of it.
-    if not only and (settings.adjustments or settings.late != Late()):
-        from grader.gradebook.adjusting import Adjuster
-
-        adjuster = Adjuster(settings, students, known, whole_class, grader.cache)
-    results = grader.grade_all(intake.hand_ins, jobs, on_done)
-    labs = grader.plugins.labs
-    marks = [
-        mark(student, result, labs[result.lab], settings, only)
-        for student, result in zip(students, results, strict=True)
-    ]
-    if adjuster:
-        marks = adjuster.apply(marks)
-    if only and not any(each.weights for each in marks):
-        raise InputError(f"--only {', '.join(only)}: the lab {results[0].lab} has no such check")
-    folders = {name: lab.folder for name, lab in labs.items()}
-    return Run(
-        marks,
-        grader.assignment,
-        intake.is_class,
-        grader.references(results),
-        folders,
-        grader.sandbox.confined,
-        hand_ins=intake.hand_ins,
-    )
-
-
 def exit_status(graded: Run, fail_under: Decimal | None) -> int:
-    if any(each.score is None for each in graded.marks):
+    """Manual points that are still to be given count against nobody."""
+    scores = [highest_score(mark) for mark in graded.marks]
+    if None in scores:
         return 3
     if fail_under is None and graded.is_class:
         return 0
-    for each in graded.marks:
-        passing = next(p for p in (fail_under, graded.assignment.pass_mark, each.max_score) if p is not None)
-        if (each.score or 0) < passing:
+    pass_mark = graded.assignment.pass_mark if fail_under is None else fail_under
+    for mark, score in zip(graded.marks, scores, strict=True):
+        if (score or 0) < (mark.max_score if pass_mark is None else pass_mark):
             return 1
     return 0
 

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from grader.cli.options import add_grading_options, find_hand_ins, make_grader
+from grader.cli.options import add_grading_options, prepare
 from grader.cli.outputs import refuse_overwriting, write_reports
 from grader.core.catalogue import Catalogue
 from grader.core.errors import InputError
+from grader.gradebook.marking import grade_intake
 from grader.grading.plugins import Plugins
 from grader.grading.run import Run
 from grader.intake.handin import HandIn, Unreadable
@@ -37,6 +38,7 @@ def add_marking_options(parser: argparse.ArgumentParser, plugins: Plugins) -> No
     add("--column", metavar="TITLE", help="the sheet's column to fill, if it has several")
     add("--similarity", action="store_true", help="list pairs that share code, as advice only")
     add("--encoding", metavar="NAME", help="of the names in a zip that does not say, such as gbk")
+    add("--treat-as", choices=("class", "submission"), help="what each path is; default: recognised")
     parser.set_defaults(only=[])
 
 
@@ -49,23 +51,18 @@ class Marking:
         self.targets = {
             report: path for name, report in plugins.reports.items() if (path := vars(options)[name])
         }
-        self.intake = find_hand_ins(options.paths, plugins, options.encoding)
+        self.grader, self.intake = prepare(options, options.paths, plugins, sandbox)
         if not self.intake.is_class:
             _require_readable(self.intake.hand_ins[0], options.paths[0], self.words)
-        self.grader = make_grader(options, options.paths, self.intake, plugins, sandbox)
         refuse_overwriting(options, self.grader.assignment, self.targets.values())
-        self.whole_class = self.intake.is_class and len(options.paths) == 1
+        self.whole_class = self.intake.whole_class
         self.sheet = _read_sheet(options)
 
-    def grade(self) -> Run:
+    def grade(self, adjusted: bool = True) -> Run:
         """The marks are in the order of `intake.hand_ins`."""
-        from grader.cli.grade import grade_intake
-
-        options, hand_ins = self._options, self.intake.hand_ins
-        with _meanwhile(len(hand_ins), self.words, self.grader.sandbox) as advance:
-            graded = grade_intake(
-                self.grader, self.intake, options.jobs, options.only, advance, self.whole_class
-            )
+        options = self._options
+        with _meanwhile(len(self.intake.hand_ins), self.words, self.grader.sandbox) as advance:
+            graded = grade_intake(self.grader, self.intake, options.jobs, options.only, advance, adjusted)
         if options.similarity:
             from grader.gradebook.similarity import compare
 

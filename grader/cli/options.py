@@ -39,9 +39,10 @@ def prepare(
     options: argparse.Namespace, paths: Sequence[Path], plugins: Plugins, sandbox: Sandbox
 ) -> tuple[Grader, Intake]:
     """The settings come first, since they say by which names a student's work is known."""
-    encoding = getattr(options, "encoding", None)
+    encoding, treat_as = getattr(options, "encoding", None), getattr(options, "treat_as", None)
     assignment = assignment_from(options, paths, plugins)
-    intake = find_hand_ins(paths, plugins.configured(assignment) if assignment.lab else plugins, encoding)
+    configured = plugins.configured(assignment) if assignment.lab else plugins
+    intake = find_hand_ins(paths, configured, encoding, treat_as)
     if intake.is_class:
         provenance.remember_class(hand_in.student.path for hand_in in intake.hand_ins)
         if not assignment.adjustments:
@@ -116,10 +117,12 @@ def _is_class(plugins: Plugins, folder: Path) -> bool:
     return find_hand_ins([folder], plugins).is_class
 
 
-def find_hand_ins(paths: Sequence[Path], plugins: Plugins, encoding: str | None = None) -> Intake:
+def find_hand_ins(
+    paths: Sequence[Path], plugins: Plugins, encoding: str | None = None, treat_as: str | None = None
+) -> Intake:
     suffixes = {suffix for language in plugins.languages.values() for suffix in language.suffixes}
     functions = {function for lab in plugins.labs.values() for function in lab.functions}
-    return discover(paths, suffixes, functions, encoding)
+    return discover(paths, suffixes, functions, encoding, treat_as)
 
 
 def make_grader(

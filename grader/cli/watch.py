@@ -2,22 +2,21 @@
 
 import argparse
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import watchfiles
-from msgspec.structs import replace
 from rich.text import Text
 
+from grader.cli.marking import Marking
 from grader.cli.options import find_hand_ins
 from grader.cli.outputs import write_reports
 from grader.core.catalogue import Catalogue
 from grader.core.errors import InputError
 from grader.core.model import Mark, Verdict
 from grader.core.text import clean
-from grader.grading.hookspecs import Report
+from grader.gradebook.marking import grade_intake
 from grader.grading.plugins import Plugins
-from grader.grading.run import Run
 from grader.intake.handin import Intake, Unreadable
 from grader.reports import terminal
 from grader.reports.plain import kit_words
@@ -27,12 +26,8 @@ _QUIET_MS = 10  # after a change, so that an editor has finished writing
 _LOOK_MS = 1000  # without one: shared drives and replaced folders send no events
 
 
-def watch(
-    options: argparse.Namespace,
-    targets: Mapping[Report, Path],
-    plugins: Plugins,
-    grade: Callable[[Intake], Run],
-) -> int:
+def watch(options: argparse.Namespace, marking: Marking) -> int:
+    targets, plugins = marking.targets, marking.grader.plugins
     path, *others = options.paths
     if others or options.sheet or options.similarity or Path("-") in targets.values():
         raise InputError(
@@ -40,11 +35,13 @@ def watch(
         )
     words, screen = kit_words(plugins.catalogue(options.lang)), terminal.console()
     last: Mark | None = None
-    for saved in _versions(path, plugins, words, {target.name for target in targets.values()}):
+    for saved in _versions(
+        path, options.treat_as, plugins, words, {target.name for target in targets.values()}
+    ):
         try:
             if isinstance(saved, InputError):
                 raise saved
-            graded = grade(saved)
+            graded = grade_intake(marking.grader, saved, only=options.only)
             screen.clear()
             terminal.show(graded, words)
             if last:
@@ -76,13 +73,13 @@ def changes(before: Mark, after: Mark, words: Catalogue) -> list[Text]:
 
 
 def _versions(
-    path: Path, plugins: Plugins, words: Catalogue, written: Collection[str]
+    path: Path, treat_as: str | None, plugins: Plugins, words: Catalogue, written: Collection[str]
 ) -> Iterator[Intake | InputError]:
     """The submission as it is now and each time that it differs, or why it cannot be read."""
     seen: object = None
     for _ in _moments(path):
         try:
-            intake = find_hand_ins([path], plugins)
+            intake = find_hand_ins([path], plugins, treat_as=treat_as)
             if intake.is_class:
                 raise InputError(f"{path}: --watch takes one submission, but this holds several.")
             files = intake.hand_ins[0].read()
@@ -94,9 +91,9 @@ def _versions(
                 yield InputError(problem)
             continue
         # A report that is written into the folder must not count as a save.
-        files = {name: text for name, text in files.items() if name.rpartition("/")[2] not in written}
-        if seen != (seen := files):
-            yield Intake([replace(intake.hand_ins[0], read=dict(files).copy)], False)
+        own = {name: text for name, text in files.items() if name.rpartition("/")[2] not in written}
+        if seen != (seen := own):
+            yield intake
 
 
 def _moments(path: Path) -> Iterator[object]:

@@ -15,19 +15,19 @@ def grade_intake(
     jobs: int = 1,
     only: Collection[str] = (),
     on_done: Callable[[], object] = lambda: None,
-    whole_class: bool = False,
+    adjusted: bool = True,
 ) -> Run:
-    """For the `whole_class`, an adjustment for somebody who is not in it is an error."""
+    """Unless `adjusted`, the instructor's decisions and late penalties are left out."""
     known = [check for lab in grader.labs for check in lab.weights]
     if unknown := [check for check in only if check not in known]:
         raise InputError(f"--only {unknown[0]}: no such check; there are {', '.join(dict.fromkeys(known))}")
     students, settings = [hand_in.student for hand_in in intake.hand_ins], grader.assignment
     adjuster = None
     # Adjustments are to a whole mark, so they do not apply to a part of it.
-    if not only and (settings.adjustments or settings.late != Late()):
+    if adjusted and not only and (settings.adjustments or settings.late != Late()):
         from grader.gradebook.adjusting import Adjuster
 
-        adjuster = Adjuster(settings, students, known, whole_class, grader.cache)
+        adjuster = Adjuster(settings, students, known, intake.whole_class, grader.cache)
     results = grader.grade_all(intake.hand_ins, jobs, on_done)
     labs = grader.plugins.labs
     marks = [
@@ -47,4 +47,5 @@ def grade_intake(
         folders,
         grader.sandbox.confined,
         hand_ins=intake.hand_ins,
+        passed_over=intake.passed_over,
     )

@@ -1,4 +1,4 @@
-"""Zips and tars as trees."""
+"""Archives as trees."""
 
 import io
 import re
@@ -8,8 +8,8 @@ import unicodedata
 import weakref
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import IO
@@ -18,6 +18,7 @@ from grader.intake import limits
 from grader.intake.tree import Node, OnDisk, refusal
 from grader.intake.zip_names import choose_encoding
 
+_NESTED = (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 _UTF8_FLAG, _ENCRYPTED_FLAG, _UNICODE_PATH = 0x800, 0x1, 0x7075
 _INDEX_BYTES_EACH = 100
 _LONGEST_NAME = 300
@@ -65,31 +66,25 @@ def _opening(name: str) -> Iterator[None]:
         raise refusal("archive-broken", name) from error
 
 
-def unpack(archive: Node, encoding: str | None) -> list[Node]:
+def unpack(archive: Node, encoding: str | None, source_suffixes: Collection[str]) -> list[Node]:
     """The top of an archive. Its kind is told by its content, since students rename files."""
-    with _opening(archive.name):
-        stream = _seekable(archive)
-        root = Member((None, archive.path), archive.name, 0, None)
-        most = limits.LISTED if isinstance(archive, OnDisk) else limits.LISTED // 5
-        try:
-            start = stream.read(8)
-            stream.seek(0)
-            if start.startswith((b"Rar!", b"7z")):
-                raise NotImplementedError
-            if start.startswith(b"PK") or (
-                archive.name.lower().endswith(".zip") and start[:2] != b"\x1f\x8b"
-            ):
-                if _index_size(stream) > most * _INDEX_BYTES_EACH:
-                    raise refusal("too-many-entries", archive.name, limit=most)
-                opened = zipfile.ZipFile(stream)
-                weakref.finalize(opened, stream.close)
-                _plant(root, _zip_records(opened, archive.name, encoding), most)
-            else:
-                with stream:
-                    _plant(root, _tar_records(stream, archive.name, encoding), most)
-        except BaseException:
-            stream.close()
-            raise
+    name = archive.name
+    most = limits.LISTED if isinstance(archive, OnDisk) else limits.LISTED // 5
+    root = Member((None, archive.path), name, 0, None)
+    with _opening(name), ExitStack() as closer:
+        stream = closer.enter_context(_seekable(archive))
+        start = stream.read(8)
+        stream.seek(0)
+        if start.startswith((b"Rar!", b"7z")):
+            _plant(root, _libarchive_records(stream, name, source_suffixes, most), most)
+        elif start.startswith(b"PK") or (name.lower().endswith(".zip") and start[:2] != b"\x1f\x8b"):
+            if _index_size(stream) > most * _INDEX_BYTES_EACH:
+                raise refusal("too-many-entries", name, limit=most)
+            opened = zipfile.ZipFile(stream)
+            _plant(root, _zip_records(opened, name, encoding), most)
+            weakref.finalize(opened, closer.pop_all().close)  # its members are read later
+        else:
+            _plant(root, _tar_records(stream, name, encoding), most)
     return root.entries()
 
 
@@ -171,6 +166,25 @@ def _open_zipped(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> 
     return archive.open(info)
 
 
+def _libarchive_records(
+    stream: IO[bytes], name: str, source_suffixes: Collection[str], most: int
+) -> Iterator[Record]:
+    from grader.intake import unpacker
+
+    if stream.seek(0, io.SEEK_END) > limits.TAR:
+        raise refusal("file-too-large", name, limit=limits.TAR // limits.MB)
+    stream.seek(0)
+    for entry in unpacker.entries(stream.read(), name, (*source_suffixes, *_NESTED), most):
+        opener = None if entry.is_folder else partial(_open_unpacked, entry.content, name)
+        yield entry.name, entry.size, opener, False
+
+
+def _open_unpacked(content: bytes | None, name: str) -> IO[bytes]:
+    if content is None:
+        raise refusal("archive-unsupported", name)
+    return io.BytesIO(content)
+
+
 def _tar_records(stream: IO[bytes], name: str, encoding: str | None) -> Iterator[Record]:
     import bz2
     import gzip
@@ -193,7 +207,8 @@ def _tar_records(stream: IO[bytes], name: str, encoding: str | None) -> Iterator
                     opener = None if info.isdir() else partial(_open_span, content, span)
                     yield info.name, info.size, opener, "\udc80" <= max(info.name, default="") <= "\udcff"
     except (tarfile.TarError, lzma.LZMAError) as error:
-        raise refusal("archive-broken" if ".t" in name.lower() else "archive-unsupported", name) from error
+        known = re.search(r"\.(tar|tgz|rar|7z)\b", name, re.I)
+        raise refusal("archive-broken" if known else "archive-unsupported", name) from error
 
 
 def _open_span(content: bytes, span: slice) -> IO[bytes]:

@@ -7,9 +7,6 @@ from msgspec import Struct
 from grader.api.program import Files
 from grader.core.model import Doubt, Finding, Student
 
-# Notes on a hand-in that call for the instructor's eye.
-DOUBTS = ("earlier-attempt", "attempt-holds-less", "attempts-unordered", "days-late-unknown", "unusual-lab")
-
 
 class Unreadable(Exception):
     """A hand-in that cannot be opened. It is left ungraded and listed for review."""
@@ -40,3 +37,4 @@ class Intake(Struct, frozen=True):
     passed_over: tuple[
         Finding, ...
     ] = ()  # the entries of a class that got no row, each with the param `file`
+    whole_class: bool = False  # some path held a class, so that whoever is not here handed in nothing

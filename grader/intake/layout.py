@@ -1,150 +1,160 @@
 """Is a folder one student's work, or a class? Its entries' names and the functions that they define tell."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
+from enum import Enum
 from itertools import combinations
 
 from msgspec import Struct
 
-from grader.intake.contents import Reader, is_mentioned, mentions
+from grader.intake.contents import Reader, is_mentioned
 from grader.intake.handin import Unreadable
 from grader.intake.owners import owner
-from grader.intake.tree import Link, Node, children
+from grader.intake.signs import mentions
+from grader.intake.tree import Node
 
-_MAIN = re.compile(rb"\b(int|void)\s+main\s*\(")
-_DOCUMENTS = (".pdf", ".doc", ".docx", ".ipynb", ".odt", ".rtf", ".java", ".exe")
-_MOST_DRAFTS = 5
-_MOST_NUMBERED_DRAFTS = 15
+MOST_DRAFTS = 5
+_FEWEST_NUMBERED_FOLDERS = 8  # from so many on, numbered answers are a class
+_FEWEST_NUMBERED_FILES = 16
+_MOST_LOOKED_AT = 200
+_VERSIONED = re.compile(
+    r"(?<![a-z])(v|ver|version|rev|step|stage|part|try|attempt|draft|backup|copy|old)[\W_]?#|\(#\)|第#[版次步]"
+)
 
 
-class _Entry(Struct):
+class Shape(Enum):
+    CLASS = "class"
+    SUBMISSION = "submission"
+    UNCLEAR = "unclear"
+
+
+class Entry(Struct, frozen=True, eq=False):
+    """What a look into a file, folder or archive shows."""
+
     node: Node
     owner: str
     functions: frozenset[bytes] = frozenset()
-    has_code: bool = False
-    has_main: bool = False
-    mentions: set[str] = set()
+    is_program: bool = False
+    has_unread: bool = False  # it would not open, or holds code that cannot be graded
+    mentions: frozenset[str] = frozenset()
+
+    @property
+    def is_answer(self) -> bool:
+        return bool(self.functions) or self.is_program
 
 
-def _look(node: Node, reader: Reader) -> _Entry:
-    entry = _Entry(node, owner(node.stem))
-    with suppress(Unreadable):
-        files = reader.read([(node.name, node)])
-        sources = [content for name, content in files.items() if reader.is_source(name)]
-        entry.functions, entry.has_code = reader.defined(files), bool(sources)
-        entry.has_main = any(map(_MAIN.search, sources))
-        entry.mentions = set() if node.opens else entry.mentions.union(*map(mentions, sources))
-    return entry
+def look(node: Node, reader: Reader) -> Entry:
+    try:
+        files = reader.read_node(node)
+    except Unreadable:
+        return Entry(node, owner(node.stem), has_unread=True)
+    sources = reader.sources(files)
+    return Entry(
+        node,
+        owner(node.stem),
+        reader.defined(files),
+        any(map(reader.signs.is_program, sources)),
+        bool(files.unread),
+        frozenset() if node.opens else frozenset().union(*map(mentions, sources)),
+    )
 
 
-def holds_solution(node: Node, reader: Reader) -> bool:
-    entry = _look(node, reader)
-    return bool(entry.functions) or entry.has_main
-
-
-def is_class(nodes: Sequence[Node], reader: Reader) -> bool:
+def shape(nodes: Sequence[Node], reader: Reader) -> Shape:
     candidates = [node for node in nodes if node.opens or reader.is_source(node.name)]
     named = [node for node in candidates if owner(node.stem)]
-    if len(candidates) - len(named) > _MOST_NUMBERED_DRAFTS:  # as solution1 to solution40
-        complete = Counter(_look(node, reader).functions for node in candidates[: 4 * _MOST_NUMBERED_DRAFTS])
-        if any(functions and count > _MOST_NUMBERED_DRAFTS for functions, count in complete.items()):
-            return True
-    if len({owner(node.stem) for node in named}) < 2:
+    unnamed = [node for node in candidates if not owner(node.stem)]
+    if len({owner(node.stem) for node in named}) > 1 and _are_people(named, unnamed, reader):
+        return Shape.CLASS
+    return _shape_of_numbered(unnamed, reader)
+
+
+def has_many_answers(nodes: Sequence[Node], reader: Reader) -> bool:
+    """More people's than anyone has drafts."""
+    named = [node for node in nodes if owner(node.stem) and (node.opens or reader.is_source(node.name))]
+    return len(named) > MOST_DRAFTS and sum(one.is_answer for one in _sample(named, reader)) > MOST_DRAFTS
+
+
+def series(node: Node) -> str:
+    """Equal for names that differ only in their numbers."""
+    return re.sub(r"[0-9]+", "#", node.stem.lower())
+
+
+def is_clutter(node: Node, reader: Reader) -> bool:
+    """A folder or zip that only a tool made."""
+    try:
+        return (node.is_folder or node.name.endswith(".zip")) and reader.listing(node).is_clutter
+    except Unreadable:
         return False
-    # A large class shows itself in its first few students.
-    people: list[_Entry] = []
-    for node in named:
-        if not _is_clutter(node, reader):
-            people.append(_look(node, reader))
-        if sum(bool(entry.functions) for entry in people) > 4 * _MOST_DRAFTS:
+
+
+def _sample(nodes: Sequence[Node], reader: Reader) -> list[Entry]:
+    """A large class shows itself in its first few students."""
+    entries, answers = [], 0
+    for node in nodes[:_MOST_LOOKED_AT]:
+        if is_clutter(node, reader):
+            continue
+        entries.append(look(node, reader))
+        if entries[-1].is_answer:
+            answers += 1
+        if answers > _FEWEST_NUMBERED_FILES:
             break
-    work = [_look(node, reader) for node in candidates if not owner(node.stem)]
-    imported = set().union(*(entry.mentions for entry in people + work))
-    people = [entry for entry in people if not is_mentioned(entry.node, imported)]
-    solutions = [entry for entry in work if entry.functions or entry.has_main]
-    drafts = [
-        entry for entry in people if any(_is_draft(entry.node, other.node) for other in solutions + people)
-    ]
-    if len(drafts) <= _MOST_DRAFTS:
-        people = [entry for entry in people if entry not in drafts]
-    console_only = not any(entry.functions for entry in solutions)
-    if any(_are_rivals(one, other, console_only) for one, other in combinations(people[:200], 2)):
+    return entries
+
+
+def _shape_of_numbered(nodes: Sequence[Node], reader: Reader) -> Shape:
+    """Names such as lab1_01 and Maze2.cpp may count students or drafts. Few people make many drafts."""
+    by_series = defaultdict(list)
+    for node in nodes:
+        by_series[series(node)].append(node)
+    name, members = max(by_series.items(), key=lambda item: len(item[1]), default=("", []))
+    in_folders = all(node.opens for node in members)
+    padded = in_folders and any(re.search(r"(?<![0-9])0[0-9]$", node.stem) for node in members)
+    if len(members) < (2 if padded else MOST_DRAFTS + 1) or "#" not in name:
+        return Shape.SUBMISSION
+    answers = [entry for entry in _sample(members, reader) if entry.is_answer]
+    if not any(_do_the_same_job(one, other, True) for one, other in combinations(answers, 2)):
+        return Shape.SUBMISSION
+    if _VERSIONED.search(name):
+        return Shape.UNCLEAR if len(answers) >= _FEWEST_NUMBERED_FILES else Shape.SUBMISSION
+    fewest = _FEWEST_NUMBERED_FOLDERS if in_folders else _FEWEST_NUMBERED_FILES
+    return Shape.CLASS if len(members) >= fewest else Shape.UNCLEAR
+
+
+def _are_people(named: Sequence[Node], unnamed: Sequence[Node], reader: Reader) -> bool:
+    people, work = _sample(named, reader), _sample(unnamed, reader)
+    imported = {word for entry in people + work for word in entry.mentions}
+    answers = [entry for entry in work if entry.is_answer]
+    people = _without_drafts([entry for entry in people if not is_mentioned(entry.node, imported)], answers)
+    programs_count = not any(entry.functions for entry in answers)
+    pairs = [(one, other) for one, other in combinations(people, 2) if one.owner != other.owner]
+    if any(_do_the_same_job(one, other, programs_count) for one, other in pairs):
         return True
-    # Folders of which at most one holds the lab's work: the others are students who handed in something else.
+    return not answers and _others_handed_in_something_else(people)
+
+
+def _others_handed_in_something_else(people: Sequence[Entry]) -> bool:
+    """Several folders, of which at most one holds the lab's functions."""
     folders = [entry for entry in people if entry.node.opens]
-    loose_work = any(entry.functions and not entry.node.opens for entry in people)
-    with_work = sum(bool(entry.functions) for entry in folders)
-    return len(folders) > 1 and with_work <= 1 and not solutions and not loose_work
+    with_functions = [entry for entry in people if entry.functions]
+    return len(folders) > 1 and len(with_functions) <= 1 and all(one.node.opens for one in with_functions)
 
 
-def _is_draft(node: Node, original: Node) -> bool:
-    """As maze_tuesday.py is of maze.py."""
-    if node.opens or original.opens or len(original.stem) < 2:
-        return False
-    return bool(re.match(rf"{re.escape(original.stem)}[\W_]", node.stem, re.I)) and not owner(original.stem)
+def _without_drafts(people: list[Entry], answers: list[Entry]) -> list[Entry]:
+    """maze_tuesday.py is a draft of maze.py, unless there are too many like it."""
+    files = [entry for entry in answers + people if not entry.node.opens]
+    originals = [re.escape(one.node.stem) for one in files if not one.owner and len(one.node.stem) > 1]
+    if not originals:
+        return people
+    draft = re.compile(rf"(?:{'|'.join(originals)})[\W_]", re.I)
+    others = [entry for entry in people if entry.node.opens or not draft.match(entry.node.stem)]
+    return others if len(people) - len(others) <= MOST_DRAFTS else people
 
 
-def _are_rivals(one: _Entry, other: _Entry, console_only: bool) -> bool:
-    """Whether two entries do the same job, as two students' do and two modules do not."""
-    if one.owner == other.owner:
-        return False
+def _do_the_same_job(one: Entry, other: Entry, programs_count: bool) -> bool:
+    """As two students' answers do, and two modules do not."""
     if one.functions and other.functions:
         return 2 * len(one.functions & other.functions) > min(len(one.functions), len(other.functions))
     if one.node.opens or other.node.opens:
-        return console_only and all(entry.functions or entry.has_main for entry in (one, other))
-    return console_only and one.has_main and other.has_main
-
-
-def _is_clutter(node: Node, reader: Reader) -> bool:
-    with suppress(Unreadable):
-        return (node.is_folder or node.name.endswith(".zip")) and children(node, reader.encoding) is None
-    return False
-
-
-def students(nodes: Sequence[Node], reader: Reader) -> list[list[Node]]:
-    """A class's entries by student. In doubt an entry is a student: a spare row is better than a lost one."""
-    found: list[list[Node]] = []
-    files: dict[str, list[Node]] = {}
-    folders = {node.name: node for node in nodes if node.is_folder}
-    for node in nodes:
-        if isinstance(node, Link):
-            found.append([node])
-        elif not node.opens:
-            files.setdefault(node.stem, []).append(node)
-        elif node.is_archive and node.stem in folders and _is_unpacked(node, folders[node.stem], reader):
-            continue
-        elif not _is_clutter(node, reader) and (owner(node.stem) or not _is_material(node, reader)):
-            found.append([node])
-    sources = {stem: [node for node in group if reader.is_source(node.name)] for stem, group in files.items()}
-    working = {
-        stem
-        for stem, group in sources.items()
-        if any(
-            entry.functions or (entry.has_main and entry.owner)
-            for entry in (_look(node, reader) for node in group)
-        )
-    }
-    taken = {group[0].stem for group in found}
-    for stem, group in files.items():
-        # Code without the lab's functions is a student's only where others handed in single files too.
-        handed_in = (working and sources[stem]) or any(
-            node.name.lower().endswith(_DOCUMENTS) for node in group
-        )
-        if stem in working or (handed_in and owner(stem) and stem not in taken):
-            found.append(group)
-    return sorted(found, key=lambda group: group[0].name)
-
-
-def _is_unpacked(archive: Node, folder: Node, reader: Reader) -> bool:
-    with suppress(Unreadable):
-        return reader.read([(archive.name, archive)]) == reader.read([(folder.name, folder)])
-    return False
-
-
-def _is_material(node: Node, reader: Reader) -> bool:
-    """A folder such as mazes/ or scripts/, which holds something but no solution."""
-    with suppress(Unreadable):
-        return bool(reader.children(node)) and not holds_solution(node, reader)
-    return False
+        return programs_count and one.is_answer and other.is_answer
+    return programs_count and one.is_program and other.is_program

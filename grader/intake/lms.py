@@ -9,23 +9,26 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.api.program import Files
 from grader.core.errors import InputError
-from grader.core.model import Finding, Student
+from grader.core.model import Doubt, Finding, Student
 from grader.core.text import decode
 from grader.intake import limits
 from grader.intake.contents import Part, Reader
-from grader.intake.handin import HandIn, Unreadable
+from grader.intake.handin import Contents, HandIn, Unreadable
 from grader.intake.owners import owner
 from grader.intake.tree import ARCHIVE, Node
 
-# A group's name may end in its number, as in team_2.
-_CANVAS_OWNER = r"(?P<name>\w*?(?:_\d\d?){0,3})(?:_(?P<late>LATE|late))?_(?P<id>\d+)"
+# Canvas keeps combining marks, which are not in Python's \w. A group's name may end in a number: team_2.
+_CANVAS_OWNER = r"(?P<name>[\w\x80-\U0010ffff]*?(?:_\d\d?){0,3})(?:_(?P<late>LATE|late))?_(?P<id>\d+)"
 # Groups: the student's `name` and `id`; the `file`'s own name; `late`; `when` it was sent; a rising `serial`.
 _PATTERNS = [
     ("moodle", r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?"),
     ("blackboard", r".+?_(?P<id>[^_]+)_[^\W\d_]+_(?P<when>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"),
-    ("brightspace", r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<when>(?:(?! - ).)*\d{4}.*?)(?: - (?P<file>.+))?"),
+    (
+        "brightspace",
+        r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- "
+        r"(?P<when>(?:(?!- ).)*(?<!\d)20\d\d(?!\d).*?)(?: - (?P<file>.+))?",
+    ),
     ("canvas", r"(?:(?P<late>LATE|late)_)?(?P<id>anon_[^\W_]+)_(?:(?P<serial>\d+)_)?(?P<file>.+)"),
     ("canvas", _CANVAS_OWNER + r"_(?P<file>(?:text|link)\.html)"),
     ("canvas", _CANVAS_OWNER + r"_(?P<serial>\d+)_(?P<file>.+)"),
@@ -57,6 +60,7 @@ class _Upload(Struct):
 class _Code(Struct):
     functions: int  # how many of the labs' it defines
     size: int
+    has_unread: bool = False
 
 
 def parse(name: str) -> tuple[str, dict[str, str]] | None:
@@ -65,6 +69,10 @@ def parse(name: str) -> tuple[str, dict[str, str]] | None:
         if len(name) < 400 and (match := re.fullmatch(pattern, name)):
             return lms, match.groupdict("")
     return None
+
+
+def is_upload(node: Node) -> bool:
+    return _upload(node) is not None
 
 
 def download(nodes: Sequence[Node], reader: Reader) -> tuple[list[HandIn], list[Node]] | None:
@@ -152,45 +160,56 @@ def _gradescope(index: Node, nodes: Sequence[Node]) -> Iterator[_Upload]:
 
 
 def _latest(uploads: list[_Upload], reader: Reader) -> HandIn:
-    attempts: dict[str, list[_Upload]] = {}
+    by_time: dict[str, list[_Upload]] = {}
     for upload in sorted(uploads, key=lambda upload: (upload.student.submitted, upload.when, upload.serial)):
-        attempts.setdefault(upload.when, []).append(upload)
-    ordered = list(attempts.values())
-    chosen, notes = ordered[-1], []
-    if len(ordered) > 1:
-        # A report or a forgotten header that is sent after the work does not withdraw the work.
-        held = [_code_in(attempt, reader) for attempt in ordered]
-        best = max(range(len(ordered)), key=lambda at: (bool(held[at].functions), bool(held[at].size), at))
-        chosen, label = ordered[best], "latest-attempt" if best == len(ordered) - 1 else "earlier-attempt"
-        if any(
-            code.functions > held[best].functions or code.size > 2 * held[best].size for code in held[:best]
-        ):
-            label = "attempt-holds-less"
-        if not all(upload.student.submitted for upload in uploads):
-            label = "attempts-unordered"
-        notes.append(
-            Finding(label, {"count": len(ordered), "when": chosen[0].student.submitted or chosen[0].when})
-        )
+        by_time.setdefault(upload.when, []).append(upload)
+    attempts = list(by_time.values())
+    chosen, label = _choose_attempt(attempts, reader) if len(attempts) > 1 else (attempts[0], "")
+    facts: dict[str, str | int] = {
+        "count": len(attempts),
+        "when": chosen[0].student.submitted or chosen[0].when,
+    }
     student = replace(chosen[-1].student, late=any(upload.student.late for upload in chosen))
     if student.lms == "blackboard":
         student, chosen = _with_receipt(student, chosen)
     if student.lms == "canvas":
-        return HandIn(student, partial(_read_renamed, chosen, reader), tuple(notes))
-    parts = [(upload.file or upload.node.name, upload.node) for upload in chosen]
-    return HandIn(student, partial(reader.read, parts), tuple(notes))
+        read = partial(_read_renamed, chosen, reader)
+    else:
+        read = partial(reader.read, _parts(chosen))
+    notes = (Finding(label, facts),) if label else ()
+    doubts = (Doubt(label, facts),) if label not in ("", "latest-attempt") else ()
+    return HandIn(student, read, notes, doubts)
+
+
+def _parts(attempt: Sequence[_Upload]) -> list[Part]:
+    return [(upload.file or upload.node.name, upload.node) for upload in attempt]
+
+
+def _choose_attempt(attempts: Sequence[list[_Upload]], reader: Reader) -> tuple[list[_Upload], str]:
+    """A report or a forgotten header that is sent after the work does not withdraw the work."""
+    held = [_code_in(attempt, reader) for attempt in attempts]
+    best = max(
+        range(len(attempts)),
+        key=lambda at: (bool(held[at].functions) or held[at].has_unread, bool(held[at].size), at),
+    )
+    if not all(attempt[0].student.submitted for attempt in attempts):
+        return attempts[best], "attempts-unordered"
+    if any(code.functions > held[best].functions or code.size > 2 * held[best].size for code in held[:best]):
+        return attempts[best], "attempt-holds-less"
+    return attempts[best], "latest-attempt" if best == len(attempts) - 1 else "earlier-attempt"
 
 
 def _code_in(attempt: Sequence[_Upload], reader: Reader) -> _Code:
     try:
-        files = reader.read([(upload.file or upload.node.name, upload.node) for upload in attempt])
+        files = reader.read(_parts(attempt))
     except Unreadable:
-        return _Code(len(reader.functions), limits.SOURCES)  # it may hold anything
-    sizes = (len(content) for name, content in files.items() if reader.is_source(name))
-    return _Code(len(reader.defined(files)), sum(sizes))
+        return _Code(len(reader.signs.functions), limits.SOURCES)  # it may hold anything
+    return _Code(len(reader.defined(files)), sum(map(len, reader.sources(files))), bool(files.unread))
 
 
 def _with_receipt(student: Student, uploads: list[_Upload]) -> tuple[Student, list[_Upload]]:
     """Blackboard's receipt holds the student's name, and the files' names before it mangled them."""
+    # With no file, the receipt holds whatever the student typed in.
     files = [upload for upload in uploads if upload.file]
     for receipt in (upload for upload in uploads if not upload.file):
         with suppress(Unreadable):
@@ -200,10 +219,10 @@ def _with_receipt(student: Student, uploads: list[_Upload]) -> tuple[Student, li
             pairs = re.findall(r"Original filename: *(.+?)\s*\n\s*Filename: *(.+?)\s*$", text, re.M)
             originals = {stored: original for original, stored in pairs}
             files = [replace(upload, file=originals.get(upload.node.name, upload.file)) for upload in files]
-    return student, files
+    return student, files or uploads
 
 
-def _read_renamed(uploads: Sequence[_Upload], reader: Reader) -> Files:
+def _read_renamed(uploads: Sequence[_Upload], reader: Reader) -> Contents:
     """Canvas calls a second maze.py maze-1.py. The newest gets the name back, and replaces the older."""
     by_name: dict[str, list[_Upload]] = {}
     for upload in uploads:

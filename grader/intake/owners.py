@@ -1,6 +1,7 @@
 """Whether a name tells whose work something is, or only which part or draft of it."""
 
 import re
+from functools import lru_cache
 
 # What students call the parts and drafts of their work, and instructors the other things in a class's folder.
 _WORK_WORDS = """
@@ -15,7 +16,7 @@ _WORK_WORDS = """
     rubric run sample scheme scratch screenshot script second setup skeleton sol solution solve solver
     source spec src stage start starter step stub syllabus task temp template test testing the third tmp
     tool try turn unit untitled unzip updated util utility ver version walk walker wall way week wip work
-    working
+    working astar cell deque graph grid heap node notebook queue search stack
 """
 _WORK = frozenset(word + plural for word in _WORK_WORDS.split() for plural in ("", "s"))
 _CHINESE_WORK = re.compile(
@@ -31,13 +32,20 @@ _WORDS = re.compile(r"[A-Z]?[a-z]+[0-9]*|[A-Z]+(?![a-z])[0-9]*|[0-9]+|[^\W_]+")
 _VERSION = re.compile(r"(?<=[a-z])[0-9]{1,3}$")
 
 
+def _is_work(word: str) -> bool:
+    plain = _VERSION.sub("", word)
+    joined_to_maze = plain.removeprefix("maze").removesuffix("maze")  # as in mazestack
+    return plain in _WORK or joined_to_maze in _WORK or bool(re.fullmatch("[vq][0-9]{1,2}", word))
+
+
+@lru_cache(maxsize=4096)
 def owner(stem: str) -> str:
     """A name without the words for work: `alice` of alice_maze_v2, and nothing of Maze3."""
     plain = stem if stem.isascii() else _CHINESE_WORK.sub(" work ", stem)
     kept, after_work = [], False
     words = [word.lower() for word in _WORDS.findall(plain)]
     for word in words:
-        if _VERSION.sub("", word) in _WORK or re.fullmatch("[vq][0-9]{1,2}", word):
+        if _is_work(word):
             after_work = True
         elif not (after_work and _QUALIFIER.fullmatch(word)):
             kept.append(word)

@@ -13,18 +13,18 @@ ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.(gz|bz2|xz)|rar|7z|gz|bz2|xz|zst|zipx
 REPORT_MARKER = ".grader-report"  # in what we write, so that it is never taken for a student
 REPORTS = (".html", ".csv", ".json", ".xml", "_assignsubmission_file")
 
-_CLUTTER = re.compile(
-    r"\..*|~\$.*|__macosx|__pycache__|node_modules|site-packages|cmakefiles|cmake-build-.*|.*\.(egg-info|dsym)"
-    r"|venv|thumbs\.db|desktop\.ini",
-    re.I,
-)
-_ENVIRONMENT = ("pyvenv.cfg", "cachedir.tag", "bin", "etc", "include", "lib", "lib64", "scripts", "share")
-# A folder that holds these is the copy of the grader in a student's kit.
-_GRADER = frozenset({"hookspecs.py", "model.py", "sandbox"})
+
+def reason(label: str, file: str, **params: str | int) -> Finding:
+    """Why a file was not read."""
+    return Finding(label, {"file": clean(file, 120), **params}, Verdict.NOT_CHECKED)
 
 
 def refusal(label: str, file: str, **params: str | int) -> Unreadable:
-    return Unreadable(Finding(label, {"file": clean(file, 120), **params}, Verdict.NOT_CHECKED))
+    return Unreadable(reason(label, file, **params))
+
+
+def passed_over(label: str, node: "Node") -> Finding:
+    return Finding(label, {"file": clean(node.path, 1000)})
 
 
 class Node(ABC):
@@ -61,6 +61,10 @@ class Node(ABC):
     @abstractmethod
     def open(self) -> IO[bytes]: ...
 
+    def holding(self, entries: list["Node"]) -> "Node":
+        """This folder, with only these entries."""
+        return _Selection(self, entries)
+
     def read(self, limit: int) -> bytes:
         if self.size > limit:
             raise refusal("file-too-large", self.name, limit=limit // 2**20)
@@ -69,6 +73,21 @@ class Node(ABC):
                 return stream.read(self.size)
         except OSError as error:
             raise refusal("cannot-open", self.name, reason=error.strerror or str(error)) from error
+
+
+class _Selection(Node):
+    def __init__(self, folder: Node, entries: list[Node]) -> None:
+        self._folder, self._entries, self.name, self.is_folder = folder, entries, folder.name, True
+
+    @property
+    def path(self) -> str:
+        return self._folder.path
+
+    def entries(self) -> list[Node]:
+        return self._entries
+
+    def open(self) -> IO[bytes]:
+        return self._folder.open()
 
 
 class OnDisk(Node):
@@ -111,28 +130,3 @@ class Link(OnDisk):
 def _is_junction(entry: os.DirEntry[str]) -> bool:
     mount_point = 0xA0000003  # Windows' other kind of link to a folder
     return os.name == "nt" and getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == mount_point
-
-
-def children(node: Node, encoding: str | None) -> list[Node] | None:
-    """What a folder or archive holds, in order and without clutter; None if it is itself clutter."""
-    if node.is_folder:
-        entries = node.entries()
-    else:
-        from grader.intake.archives import unpack
-
-        entries = unpack(node, encoding)
-    names = {entry.name for entry in entries}
-    if names >= _GRADER or "conda-meta" in names:
-        return None
-    entries = [entry for entry in entries if not _CLUTTER.fullmatch(entry.name)]
-    if REPORT_MARKER in names and all(entry.name.lower().endswith((*REPORTS, ".zip")) for entry in entries):
-        return None
-    if "pyvenv.cfg" in names:  # `python -m venv .` makes one of the very folder that holds the work
-        entries = [entry for entry in entries if entry.name.lower() not in _ENVIRONMENT]
-        if not entries:
-            return None
-    return sorted(entries, key=_by_name)
-
-
-def _by_name(node: Node) -> str:
-    return node.name

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from grader.core.errors import InputError
 from grader.intake import limits, lms
 from grader.intake.discover import discover
-from grader.intake.handin import DOUBTS, Unreadable
+from grader.intake.handin import Unreadable
 
 MOVES = "def turn_left(h): return 1\ndef turn_right(h): return 2\n"
 WALK = "def walk_maze(c, w, h): return []\n"
@@ -151,7 +151,7 @@ def test_canvas_renaming_is_undone_only_for_versions_of_one_source_file(store):
 def test_files_come_unwrapped_and_without_clutter(store):
     files = {"maze.py": FULL, "lib/legs.py": MOVES, "maze1.txt": "#"}
     clutter = {".git/x.py": "", "build/lib/maze.py": FULL, "a.exe": "", "grader.toml": "", "venv/x.py": ""}
-    kit = {"grader/hookspecs.py": "", "grader/model.py": "", "grader/sandbox/x.py": ""}
+    kit = {f"grader/{package}/x.py": "" for package in ("intake", "labs", "sandbox")}
     (hand_in,) = find(store({f"a/b/{name}": text for name, text in (files | clutter | kit).items()})).hand_ins
     assert hand_in.read() == {name: text.encode() for name, text in files.items()}
 
@@ -219,7 +219,7 @@ def test_archives_past_a_limit_are_refused_one_by_one(tmp_path):
         "nested-too-deep",
         "nested-too-deep",
         "archive-encrypted",
-        "archive-unsupported",
+        "archive-broken",
         "archive-broken",
     ]
 
@@ -315,7 +315,7 @@ def test_a_later_attempt_with_less_in_it_is_listed_for_review(store, later, grad
     attempt = "30412-771903 - Ngozi Okafor - Feb 3, 2027 {} PM/maze.py".format
     (hand_in,) = find(store({attempt(940): FULL, attempt(945): later})).hand_ins
     assert (hand_in.read()["maze.py"].decode(), hand_in.notes[0].label) == (graded, label)
-    assert label in DOUBTS
+    assert [doubt.label for doubt in hand_in.doubts] == [label]
 
 
 def test_a_zip_that_is_cut_short_is_called_damaged(tmp_path):

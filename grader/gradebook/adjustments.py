@@ -15,8 +15,8 @@ from msgspec.structs import replace
 from grader.core.errors import InputError
 from grader.core.model import Adjustment, Place, Student
 from grader.core.text import clean, spelling, suggestion
-from grader.gradebook.names import id_key, name_key, name_keys
 from grader.gradebook.table import Rows, Table, points, read_table, title
+from grader.intake.names import id_key, name_key, name_keys
 
 AMOUNTS: tuple[Literal["mark", "penalty", "bonus"], ...] = ("mark", "penalty", "bonus")
 # In place of a check: the row replaces the late penalty, is only words, or settles a doubt.

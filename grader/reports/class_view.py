@@ -11,10 +11,11 @@ from rich.style import Style
 from rich.text import Text
 
 from grader.core.catalogue import Catalogue
-from grader.core.model import Mark
+from grader.core.model import Mark, Student
 from grader.grading.run import Likeness, Run, number, so_far
 from grader.reports.rows import class_words, one_line, points
 from grader.reports.summary import Summary, distinct_names, flags, summarise
+from grader.settings.late import Late
 
 if TYPE_CHECKING:
     from grader.gradebook.history import Moves
@@ -70,12 +71,18 @@ def _pair(pair: Likeness, names: Sequence[str], words: Catalogue) -> list[str]:
 
 def _warnings(run: Run, summary: Summary, console: Console, words: Catalogue) -> None:
     late = run.assignment.late
-    unknown = [m for m in run.marks if m.student.lms != "canvas" and not (late.due and m.student.submitted)]
+    unknown = [mark for mark in run.marks if not _lateness_is_known(mark.student, late)]
     if unknown and (late.penalty or late.per_day):
         _heading(console, words.say("class-lateness-unknown", count=len(unknown)), "yellow")
     if waiting := summary.figures.get("unmarked"):
         checks = ", ".join(run.assignment.manual)
         _heading(console, words.say("class-unmarked", count=waiting, checks=checks), "yellow")
+
+
+def _lateness_is_known(student: Student, late: Late) -> bool:
+    return bool(
+        student.lms == "canvas" or student.late or student.overdue or (late.due and student.submitted)
+    )
 
 
 def _some(

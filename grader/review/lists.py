@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
-from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 from grader.core.catalogue import Catalogue
 from grader.core.model import Adjustment, Mark
 from grader.grading.run import needs_review, unmarked
-from grader.reports.causes import Cause, first_cause, review_reasons, shared_causes, shared_doubts
+from grader.reports.causes import first_cause, reasons_to_look, review_reasons, shared_causes, shared_doubts
 from grader.reports.summary import distinct_names
 from grader.review.session import Session
 
@@ -40,8 +39,11 @@ class Lists:
         self._session, self._words = session, words
         self.names = distinct_names([mark.student for mark in session.marks])
         self._items = [self._item(index) for index in range(len(self.names))]
+        self.causes = shared_doubts(session.raw, words) + shared_causes(session.raw, words)
         # Fixed, so that the next student stays the same when this one's doubt is settled.
-        self._order = sorted(range(len(self.names)), key=lambda index: not session.marks[index].result.doubts)
+        self._order = sorted(
+            range(len(self.names)), key=lambda index: not reasons_to_look(session.marks[index])
+        )
 
     def _item(self, index: int) -> Item:
         mark = self._session.marks[index]
@@ -60,11 +62,6 @@ class Lists:
             if self._items[index].mark is not mark:
                 self._items[index] = self._item(index)
         return self._items
-
-    @cached_property
-    def causes(self) -> list[Cause]:
-        raw = self._session.raw
-        return shared_doubts(raw, self._words) + shared_causes(raw, self._words)
 
     def select(self, selection: Selection) -> list[int]:
         items, words = self.items(), selection.search.casefold().split()

@@ -1,7 +1,6 @@
 """What each page of the review shows."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +11,7 @@ from grader.core.storage import digest
 from grader.gradebook.sheets import Filled
 from grader.gradebook.similarity import model_files
 from grader.grading.run import needs_review
-from grader.reports.causes import Cause, edit_line, reasons_to_look, slips
+from grader.reports.causes import edit_line, reasons_to_look, slips
 from grader.reports.html.listing import files_of, listing, remarks_on, shared_listings
 from grader.reports.html.pages import environment, page_words
 from grader.reports.rows import adjustment_line
@@ -57,6 +56,8 @@ class Views:
         self.session = session
         self.words = page_words(session.marking.words).preferring(_HERE)
         self._lists = Lists(session, self.words)
+        causes = enumerate(self._lists.causes)
+        self._shared = [(number, cause) for number, cause in causes if len(cause.students) > 1]
         self._templates = environment(self.words, _HERE / "templates")
         self._templates.globals |= {"link": _link, "names": self._lists.names, "session": session}
         self._templates.globals |= {"adjustment_line": adjustment_line, "Selection": Selection}
@@ -81,8 +82,9 @@ class Views:
         words, files = raw.words_for(mark, self.words), files_of(raw.hand_ins[index])
         remarks = remarks_on(mark, words)
         shown = [name for name in dict.fromkeys([*mark.result.files, *files]) if name in files]
+        first_of_team = self.session.team(index)[0]  # who stands for them all in the comparison
         similar = enumerate(self.session.similar or ())
-        team = self.session.team(index)
+        pairs = [(number, pair) for number, pair in similar if first_of_team in (pair.first, pair.second)]
         return self._render(
             "review.html",
             index=index,
@@ -97,16 +99,10 @@ class Views:
             decisions=mark.adjustments[: len(self.session.entries.get(index, ()))],
             comments=self._lists.comments(),
             causes=[(number, cause) for number, cause in self._shared if index in cause.students],
-            pairs=[(number, pair) for number, pair in similar if team[0] in (pair.first, pair.second)][
-                :_MOST_PAIRS_EACH
-            ],
+            pairs=pairs[:_MOST_PAIRS_EACH],
             listings=[listing(name, files[name], remarks) for name in shown[:_MOST_FILES]],
             has_changed=bool(files and mark.result.digest) and digest(dict(files)) != mark.result.digest,
         )
-
-    @cached_property
-    def _shared(self) -> list[tuple[int, Cause]]:
-        return [(number, cause) for number, cause in enumerate(self._lists.causes) if len(cause.students) > 1]
 
     def overview(self) -> bytes:
         run = self.session.run

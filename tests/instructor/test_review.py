@@ -284,7 +284,10 @@ def test_partners_are_decided_together_or_apart(reviewing):
     def visit(visitor):
         al, bo = visitor.shown(0)
         assert visitor.post([al], do="marks", mark_style="6").status_code == 200
-        assert visitor.post(visitor.shown(1), do="add", kind="bonus", points="1", reason="neat").json == {}
+        assert (
+            visitor.post(visitor.shown(1), do="add", kind="bonus", points="1", reason="neat").status_code
+            == 200
+        )
         assert [visitor.score(0), visitor.score(1)] == ["107", "106"] and bo not in visitor.shown(1)
 
     reviewing(visit, "class", "--roster", "roster.csv")

@@ -44,6 +44,7 @@ class Lab:
     read_maze: Callable[[Path], Grid] = _takes_no_files
     case_for: Callable[[str, Grid], Case] = _takes_no_files
     write_maze: Callable[[Grid], str] = lambda grid: "".join(row + "\n" for row in grid.rows())
+    matches: Sequence[str] = ()  # the checks whose right answers are those of the instructor's solution
     support: frozenset[str] = frozenset()  # the course's own files, in which no slip is sought
     signs: Sequence[str] = ()  # text that marks code as this lab's, beside the functions' names
     recursion_limit: int = 1000

@@ -99,7 +99,7 @@ class Trial:
         function = {"function": worst.call.function}
         evidence = replace(
             evidence,
-            params=function | evidence.params,
+            params=function | worst.case.key.get("facts", {}) | evidence.params,
             case="" if evidence.verdict is Verdict.MISSING else worst.case.id,
             private=worst.case.private,
             output=clean(worst.outcome.output, 600),
@@ -154,7 +154,10 @@ def fails_only(concerns: Callable[[Case], bool], at_least: float = 1) -> Diagnos
 
 
 def _returns_nothing(trial: Trial) -> bool:
-    return all(a.outcome.type_name == "NoneType" and not a.call.collect for a in trial.attempts)
+    return all(
+        a.outcome.type_name == "NoneType" and not a.call.collect and a.call.observe is None
+        for a in trial.attempts
+    )
 
 
 _ANY_FUNCTION: dict[str, Diagnosis] = {

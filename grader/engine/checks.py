@@ -177,9 +177,9 @@ class Checks:
                 return kept
         callers = [standing.caller for _, standing in self._taking_part(check.of, check.needs)]
         cases = _solved_by(self.functions.earned(check.needs), select(self._cases, _is_for_memory))
-        rounds = [[caller.calls((case,))[0] for caller in callers] for case in cases]
+        rounds = [[call for caller in callers for call in caller.calls((case,))[:1]] for case in cases]
         self.functions.earned(check.needs).caller.ready()
-        fault = self._program.memory_fault(rounds)
+        fault = self._program.memory_fault(list(filter(None, rounds)))
         return self._program.fixed_storage() if not fault and check.storage_follows_size else fault
 
     def tallies(self, name: str) -> list[Tally]:

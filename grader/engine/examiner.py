@@ -24,7 +24,7 @@ class Examiner:
     def trial(self, calls: Sequence[Call], verify: Verify) -> Trial:
         if calls and (absent := self.program.lacks(calls[0].function)):
             return Trial(calls, [], absent)
-        trial = self._run(calls, verify, apart=bool(self.carried_over))
+        trial = self.once(calls, verify)
         if trial.ok or self.carried_over or not _may_follow_from_earlier_calls(trial):
             return trial
         first = trial.failed[0]
@@ -44,6 +44,10 @@ class Examiner:
         prints_much = bool(first.outcome.fault and first.outcome.fault.label == "endless-output")
         is_slow = alone.outcome.seconds > _QUICK_SECONDS
         return prints_much or is_slow or self._run(trial.calls, verify, apart=False).ok
+
+    def once(self, calls: Sequence[Call], verify: Verify) -> Trial:
+        """Without asking whether a failure follows from earlier calls."""
+        return self._run(calls, verify, apart=bool(self.carried_over))
 
     def alone(self, call: Call, verify: Verify) -> Attempt:
         """On freshly loaded code."""

@@ -1,5 +1,6 @@
 """What one function earns under its own check: all, a near miss, or nothing."""
 
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -137,9 +138,11 @@ def _causes(check: Answers) -> list[tuple[str, Diagnosis]]:
 
 def _scores(check: Answers, trial: Trial) -> list[_Score]:
     solved: dict[tuple[int, int], dict[Case, bool | None]] = defaultdict(dict)
+    hopeless = _hopeless_groups(trial.attempts)
     for call in trial.calls:
+        case = case_of(call)
         for way in _idle_ways_that_fail(check, call):
-            solved[case_of(call).draw, way][case_of(call)] = None
+            solved[case.draw, way][case] = False if case.group in hopeless else None
     for attempt in trial.attempts:
         for way in _idle_ways_that_fail(check, attempt.call):
             mazes = solved[attempt.case.draw, way]
@@ -158,31 +161,28 @@ def _idle_ways_that_fail(check: Answers, call: Call) -> list[int]:
 
 def _past_stops(caller: Caller, trial: Trial) -> Trial:
     """After a hang or a fatal crash, the seeded mazes still tell whether the function is mostly right."""
-    if trial.absent or not trial.cut_short or len(trial.attempts) == len(trial.failed):
+    if trial.absent or caller.check.reread or not trial.cut_short or len(trial.attempts) == len(trial.failed):
         return trial
     check, attempts = caller.check, list(trial.attempts)
-    left = _in_turn(call for call in trial.calls[len(attempts) :] if _idle_ways_that_fail(check, call))
+    left = [call for call in trial.calls[len(attempts) :] if _idle_ways_that_fail(check, call)]
+    left.sort(key=lambda call: zlib.crc32(case_of(call).id.encode()))  # so that the first are a fair sample
     for stops in range(1, _MOST_STOPS + 1):
-        stopped_in = {attempt.case.group for attempt in attempts if attempt.outcome.fatal}
-        left.sort(key=lambda call: case_of(call).group in stopped_in)
-        promising = [call for call in left if case_of(call).group not in stopped_in]
-        more = caller.trial(promising or left).attempts
+        hopeless = _hopeless_groups(attempts)
+        left = [call for call in left if case_of(call).group not in hopeless]
+        more = caller.ready().once(left, check.verify).attempts
         attempts += more
         del left[: len(more)]
         scores = _scores(check, Trial(trial.calls, attempts))
         is_settled = all(2 * score.solved >= score.total for score in scores)
-        if not more or not left or is_settled or sum(score.solved for score in scores) < stops:
+        if not left or is_settled or sum(score.solved for score in scores) < stops:
             break
     return Trial(trial.calls, attempts)
 
 
-def _in_turn(calls: Iterable[Call]) -> list[Call]:
-    """One from each seed in turn, so that those that are run before we give up are of every seed."""
-    by_draw = defaultdict(list)
-    for call in calls:
-        by_draw[case_of(call).draw].append(call)
-    ranked = [(rank, call) for each in by_draw.values() for rank, call in enumerate(each)]
-    return [call for _, call in sorted(ranked, key=lambda pair: pair[0])]
+def _hopeless_groups(attempts: Sequence[Attempt]) -> set[str]:
+    """Those in which it has been stopped, and has solved nothing. Their other mazes count as failed."""
+    stopped = {attempt.case.group for attempt in attempts if attempt.outcome.fatal}
+    return stopped - {attempt.case.group for attempt in attempts if attempt.passed}
 
 
 def _second_mistake(check: Answers, light: Trial, heavy: Trial) -> Sequence[Finding]:

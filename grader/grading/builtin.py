@@ -5,6 +5,7 @@ from grader.api.lab import Lab
 from grader.core.lazy import lazy
 from grader.grading.hookspecs import Command, Report
 from grader.labs.eight_way.lab import eight_way
+from grader.labs.search.lab import SEARCH
 from grader.labs.wall_follower.lab import wall_follower
 from grader.languages.base import Language
 from grader.languages.cpp.language import Cpp
@@ -17,6 +18,7 @@ def grader_labs() -> list[Lab]:
     return [
         wall_follower(),
         eight_way(),
+        SEARCH,
     ]
 
 

@@ -23,6 +23,10 @@ class Bounds(Struct, frozen=True):
         """Rows or columns that the frame takes."""
         return 2 if self.frame else 0
 
+    def capped(self, size: tuple[int, int]) -> tuple[int, int]:
+        """No larger than the inside of a maze may be."""
+        return min(size[0], self.largest[0] - self.margin), min(size[1], self.largest[1] - self.margin)
+
     def fitted(self, size: tuple[int, int]) -> tuple[int, int]:
         """The nearest size that the inside of a maze may have."""
         rows, columns = (

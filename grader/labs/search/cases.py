@@ -9,12 +9,16 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import count, islice
 from typing import Any
 
+from msgspec.structs import replace
+
+from grader.api.check import MEMORY_GROUP
 from grader.api.program import Case
-from grader.labs.search import generators, ladders, shapes, solver
+from grader.core.errors import InputError
+from grader.labs.search import generators, ladders, posing, shapes, solver
 from grader.labs.search.bounds import Bounds
-from grader.labs.search.routes import COMPASS, STEPS, Maze
+from grader.labs.search.routes import COMPASS, STEPS, Maze, cell_text
 from grader.maze.dice import Dice
-from grader.maze.grid import Grid
+from grader.maze.grid import WALL, Grid
 
 _GENTLE_CELLS, _GENTLE_LOOPS = 100, 12
 _FEW_LOOPS = 3  # in a large maze, each path is long
@@ -29,6 +33,7 @@ _WALLS = {
     4: {"random": 33, "dead": 40, "medium": 28, "large": 28},
 }
 _MOST_DRAWS = 400
+_MEMORY_ROUNDS = 5
 
 
 def _mistaken_rules(moves: int) -> Mapping[str, solver.Rule]:
@@ -45,7 +50,10 @@ def _mistaken_rules(moves: int) -> Mapping[str, solver.Rule]:
 
 
 def _is_gentle(maze: Maze) -> bool:
-    return len(maze.grid.cells) <= _GENTLE_CELLS and solver.loops(maze) <= _GENTLE_LOOPS
+    return (
+        len(maze.grid.cells) - maze.grid.cells.count(WALL) <= _GENTLE_CELLS
+        and solver.loops(maze) <= _GENTLE_LOOPS
+    )
 
 
 def make_case(name: str, group: str, maze: Maze, bounds: Bounds) -> Case:
@@ -109,11 +117,11 @@ def seeded_cases(seed: int, bounds: Bounds) -> Iterator[Case]:
     walls = _WALLS[bounds.moves]
 
     def scattered(group: str, size: tuple[int, int], *wanted: Callable[[Maze], bool]) -> Maze | None:
-        grids = (generators.scattered_grid(*bounds.fitted(size), walls[group], dice) for _ in count())
+        grids = (generators.scattered_grid(*bounds.capped(size), walls[group], dice) for _ in count())
         return _best((generators.with_ends(grid, bounds, dice) for grid in grids), wanted)
 
     def carved(algorithm: str, size: tuple[int, int], *wanted: Callable[[Maze], bool]) -> Maze | None:
-        grids = (generators.carved(algorithm, *bounds.fitted(size), dice) for _ in count())
+        grids = (generators.carved(algorithm, *bounds.capped(size), dice) for _ in count())
         return _best((generators.with_ends(grid, bounds, dice) for grid in grids), (_is_live, *wanted))
 
     rows, columns = bounds.largest
@@ -142,6 +150,34 @@ def seeded_cases(seed: int, bounds: Bounds) -> Iterator[Case]:
         for name, group, grid in ladders.rungs(Dice(seed, "ladders"), bounds.fitted(bounds.largest)):
             if maze := generators.placed(Maze.cornered(grid, bounds.moves), bounds):
                 yield make_case(name, group, maze, bounds)
+
+
+def described_cases(seed: int | None, bounds: Bounds) -> Iterator[Case]:
+    """The fixed ones, or those of a seed, each with its ends in its grid."""
+    if seed is not None:
+        yield from map(_with_ends_shown, seeded_cases(seed, bounds))
+        return
+    yield from map(_with_ends_shown, fixed_cases(bounds))
+    corridors = [
+        case for case in seeded_cases(0, replace(bounds, is_timed=False)) if case.group == "corridors"
+    ]
+    for number, case in enumerate(corridors[:_MEMORY_ROUNDS], 1):
+        yield replace(_with_ends_shown(case), id=f"memory-{number}", group=MEMORY_GROUP)
+
+
+def described_case(name: str, grid: Grid, bounds: Bounds) -> Case:
+    """An instructor's maze."""
+    sizes = zip(bounds.smallest, (grid.height, grid.width), bounds.largest, strict=True)
+    if not all(least <= side <= most for least, side, most in sizes):
+        raise InputError(f"its {grid.height} rows of {grid.width} lie outside maze.smallest and maze.largest")
+    start, goal = posing.ends_of(grid)
+    return _with_ends_shown(make_case(name, name, Maze(grid, start, (goal,), bounds.moves), bounds))
+
+
+def _with_ends_shown(case: Case) -> Case:
+    start, (goal,) = case.key["start"], case.key["goals"]
+    case.key["facts"] = {"start_at": cell_text(start), "goal_at": cell_text(goal)}
+    return replace(case, grid=posing.with_ends(case.grid, start, goal))
 
 
 def _best(mazes: Iterator[Maze | None], wanted: tuple[Callable[[Maze], bool], ...]) -> Maze | None:

@@ -1,0 +1,161 @@
+"""What an answer claims, in whichever form a described lab takes it.
+
+A claim is None for a dead maze, True for a live one, a list of [row, column] from 0 for a route, or one of the
+classes here. A reader gives a list with the claim, or an empty one if the value is not in its form.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from grader.core.model import Cell
+from grader.labs.search.description import CheckTable, MazeTable
+from grader.labs.search.routes import Maze, as_cells
+
+_MOVES = ((-1, 0), (1, 0), (0, -1), (0, 1))  # up, down, left, right
+_NUMBER = re.compile(r"-?\d{1,9}")
+
+
+class Count(Struct, frozen=True):
+    number: int
+    of_cells: bool  # otherwise of steps, which are one fewer
+
+
+class Marks(Struct, frozen=True):
+    """Marked cells that do not fall into one order. The ends are among them."""
+
+    cells: frozenset[Cell]
+
+
+class Visits(Struct, frozen=True):
+    numbers: dict[Cell, int]
+
+
+class Unread(Struct, frozen=True):
+    """In no form that the lab takes."""
+
+    value: Any
+
+
+class Context(NamedTuple):
+    maze: Maze
+    table: MazeTable
+    check: CheckTable
+    detail: str  # the letters of the moves, or the mark
+
+
+Reader = Callable[[Any, Context], list[Any]]
+
+
+def _yes_no(value: Any, context: Context) -> list[Any]:
+    return [True if value else None] if value in (True, False) else []
+
+
+def _cells(value: Any, context: Context) -> list[Any]:
+    base = context.check.base
+    cells = as_cells(value)
+    if not cells:
+        return []
+    return [[[row - base, column - base] for row, column in cells] if base else value]
+
+
+def _moves(value: Any, context: Context) -> list[Any]:
+    if isinstance(value, list) and all(isinstance(letter, str) for letter in value):
+        value = "".join(value)
+    if not isinstance(value, str):
+        return []
+    steps = dict(zip(context.detail.upper(), _MOVES, strict=True))
+    letters = re.sub(r"[\s,]", "", value.upper())
+    if not set(letters) <= set(steps):
+        return []
+    moves = (steps[letter] for letter in letters)
+    cells = accumulate(moves, lambda a, b: (a[0] + b[0], a[1] + b[1]), initial=context.maze.start)
+    return [list(map(list, cells))]
+
+
+def _count(of_cells: bool) -> Reader:
+    return lambda value, _: (
+        [Count(int(value), of_cells)] if type(value) in (int, float) and value % 1 == 0 else []
+    )
+
+
+def _picture(value: Any, context: Context) -> Iterator[tuple[Cell, str]]:
+    """What stands in each open cell of a maze that is given as rows, or as text."""
+    grid, table = context.maze.grid, context.table
+    if isinstance(value, str):
+        from grader.console.pictures import last_picture
+
+        symbols = "".join(str(each) for each in (table.open, table.start, table.goal) if len(str(each)) == 1)
+        value = last_picture(value, grid, str(table.wall), symbols + context.detail)
+    if not isinstance(value, list) or len(value) != grid.height:
+        return
+    if all(isinstance(row, (list, str)) and len(row) == grid.width for row in value):
+        for row, cells in enumerate(value):
+            for column, cell in enumerate(cells):
+                if grid.is_open(row, column) or str(cell) != str(table.wall):
+                    yield (row, column), str(cell)
+
+
+def _marks(value: Any, context: Context) -> list[Any]:
+    maze, picture = context.maze, dict(_picture(value, context))
+    marked = {cell for cell, symbol in picture.items() if symbol == context.detail}
+    goal = maze.goals[0]
+    if not marked and not (picture and (maze.start == goal or maze.is_step(maze.start, goal))):
+        return []
+    left, route = (marked | {goal}) - {maze.start}, [maze.start]
+    while len(onward := left.intersection(maze.around(route[-1]))) == 1:
+        route += onward
+        left -= onward
+    return [Marks(frozenset({*marked, maze.start, goal})) if left else list(map(list, route))]
+
+
+def _visit_numbers(value: Any, context: Context) -> list[Any]:
+    blank = {str(context.table.open), str(context.table.goal)}
+    given = {cell: symbol for cell, symbol in _picture(value, context) if _NUMBER.fullmatch(symbol)}
+    numbers = {cell: int(symbol) for cell, symbol in given.items() if symbol not in blank}
+    return [Visits(numbers)] if numbers or context.maze.start in context.maze.goals else []
+
+
+RETURNED: dict[str, Reader] = {
+    "yes-no": _yes_no,
+    "cells": _cells,
+    "moves": _moves,
+    "steps": _count(of_cells=False),
+    "length": _count(of_cells=True),
+    "marks": _marks,
+    "visit-numbers": _visit_numbers,
+}
+DRAWN = ("marks", "visit-numbers")  # these may also be made in place, or printed
+
+
+def _printed_cells(text: str, context: Context) -> list[Any]:
+    from grader.console.routes import routes_in
+
+    maze = context.maze
+    routes = routes_in(text, maze.grid, maze.start, maze.goals[0], context.check.base, maze.moves)
+    return [list(map(list, route)) for route in routes[:1]]
+
+
+def _printed_moves(text: str, context: Context) -> list[Any]:
+    """The longest run of the letters that is no part of a word."""
+    letters = re.escape(context.detail)
+    runs = re.findall(rf"(?<!\w)[{letters}]+(?:[\s,]+[{letters}]+)*(?!\w)", text)
+    return _moves(max(runs, key=len, default=""), context)
+
+
+def _last_number(read: Reader) -> Reader:
+    return lambda text, context: [
+        claim for last in _NUMBER.findall(text)[-1:] for claim in read(int(last), context)
+    ]
+
+
+PRINTED: dict[str, Reader] = RETURNED | {
+    "yes-no": lambda text, _: [True] if text.strip() else [],  # the message for a dead maze is not there
+    "cells": _printed_cells,
+    "moves": _printed_moves,
+    "steps": _last_number(RETURNED["steps"]),
+    "length": _last_number(RETURNED["length"]),
+}

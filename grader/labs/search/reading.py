@@ -1,0 +1,94 @@
+"""Finds what an answer claims among all that a function returned, changed and printed."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from grader.api.program import Call, Verify
+from grader.api.trial import case_of
+from grader.labs.search import forms
+from grader.labs.search.description import CheckTable, MazeTable, Message
+from grader.labs.search.routes import is_dead, maze_of
+
+# The claims that one part of an answer may be making, where several forms fit it.
+Part = list[Any]
+_MOST_PARTS = 4
+
+
+class AnswerReader:
+    def __init__(self, check: CheckTable, maze: MazeTable, is_met: Verify) -> None:
+        self._check, self._maze, self._is_met = check, maze, is_met
+        self._forms, self._dead = check.forms, check.dead_value
+
+    def read(self, call: Call, value: Any) -> Any:
+        """Every part must be right, so this is the first wrong claim if there is one."""
+        is_observed = call.observe is not None and isinstance(value, list) and len(value) == 3
+        returned, after, printed = value if is_observed else (value, None, "")
+        if self._check.run is not None:
+            parts = [self._of_a_program(call, returned)]
+        else:
+            parts = self._of_a_function(call, returned, after, printed)
+        claims = [self._likeliest(call, part) for part in parts if part]
+        if len(claims) < 2:
+            return claims[0] if claims else forms.Unread(returned)
+        wrong = [claim for claim in claims if not self._is_true(call, claim)]
+        return (wrong or [claim for claim in claims if claim is not True] or claims)[0]
+
+    def _likeliest(self, call: Call, part: Part) -> Any:
+        return next((claim for claim in part[:-1] if self._is_met(call, claim)), part[-1])
+
+    def _is_true(self, call: Call, claim: Any) -> bool:
+        """A yes beside a route is true, though it would not be enough alone."""
+        return not is_dead(case_of(call)) if claim is True else self._is_met(call, claim)
+
+    def _claims(
+        self, call: Call, value: Any, readers: Mapping[str, forms.Reader], names: Iterable[str]
+    ) -> Part:
+        maze, claims = maze_of(case_of(call)), []
+        for name in names:
+            claims += readers[name](value, forms.Context(maze, self._maze, self._check, self._forms[name]))
+        return claims
+
+    def _of_a_program(self, call: Call, printed: Any) -> Part:
+        if self._is_in_words(printed):
+            return [None]
+        enough = filter(self._check.shows, self._forms)
+        return self._claims(call, printed, forms.PRINTED, enough) if isinstance(printed, str) else []
+
+    def _of_a_function(self, call: Call, returned: Any, after: Any, printed: Any) -> list[Part]:
+        drawn = [name for name in self._forms if name in forms.DRAWN]
+        made = self._claims(call, after, forms.RETURNED, drawn) or self._claims(
+            call, printed, forms.PRINTED, drawn
+        )
+        told = self._claims(call, returned, forms.RETURNED, self._forms)
+        # A function that marks its route may well return nothing, so that means dead only without marks.
+        is_silent = returned is None and made
+        if self._is_in_words(printed) or (self._means_dead(returned) and not is_silent):
+            told.append(None)
+        if None in told and "visit-numbers" not in self._forms:
+            return [told]  # marks that a failed search left behind are no claim
+        parts = [told] if told else self._returned_together(call, returned)
+        needs_yes_or_no = "yes-no" in self._forms and self._check.demand != "reach"
+        if needs_yes_or_no and not any(True in part or None in part for part in parts):
+            return []
+        return [made, *parts]
+
+    def _returned_together(self, call: Call, returned: Any) -> list[Part]:
+        """Beside a route or a length, what is in no listed form is passed over; beside a bare yes, it is not."""
+        if not isinstance(returned, list) or len(returned) > _MOST_PARTS:
+            return []
+        parts = [self._claims(call, each, forms.RETURNED, self._forms) for each in returned]
+        return parts if any(claim not in (True, None) for part in parts for claim in part) else []
+
+    def _means_dead(self, value: Any) -> bool:
+        if self._check.dead is None or isinstance(self._dead, Message):
+            return self._is_in_words(value)
+        nothing: tuple[object, ...] = (None, [])  # C and C++ have no None
+        return bool(value == self._dead) or (self._dead in nothing and value in nothing)
+
+    def _is_in_words(self, text: Any) -> bool:
+        """Whatever its case, blanks and punctuation."""
+        if not isinstance(self._dead, Message) or not isinstance(text, str):
+            return False
+        words = r"\W*".join(re.findall(r"-?\w+", self._dead)) or re.escape(self._dead)
+        return bool(re.search(rf"(?<![a-z0-9]){words}(?![a-z0-9])", text, re.IGNORECASE))

@@ -122,8 +122,8 @@ class Program(ABC):
         """From now on, run the student's source with just these edits made in turn."""
         raise NotImplementedError
 
-    def fixed_storage(self) -> Finding | None:
-        """After calls on large mazes: a finding if they were kept in storage of a fixed size."""
+    def fixed_storage(self, wholly: bool = False) -> Finding | None:
+        """After calls on large mazes: whether any storage for them is of a fixed size, or `wholly` all of it."""
         return None
 
     def calls_on(self, function: str, other: str) -> bool:

@@ -1,9 +1,10 @@
 """The tables of grader.toml that shape a lab. Every refusal names the key and what would do."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_args
 
 import msgspec
 from msgspec import Meta, Struct
@@ -29,7 +30,7 @@ def read_table(table: object, kind: type[T], name: str) -> T:
         if not (known := spelling(key, fields)):
             raise InputError(f"unknown key {name}.{key}. {suggestion(key, fields)}")
         try:
-            values[known] = msgspec.convert(value, fields[known].type)
+            values[known] = msgspec.convert(value, fields[known].type, strict=_takes_text(fields[known].type))
         except msgspec.ValidationError:
             raise InputError(
                 f"{name}.{known} must be {_wanted(fields[known].type)}, not {value!r}."
@@ -38,6 +39,11 @@ def read_table(table: object, kind: type[T], name: str) -> T:
         if each.required and each.name not in values:
             raise InputError(f"{name}.{each.name} is missing. It must be {_wanted(each.type)}.")
     return kind(**values)
+
+
+def _takes_text(annotated: Any) -> bool:
+    """Otherwise "5" in quotes may stand for 5."""
+    return str in get_args(annotated.__origin__)
 
 
 def _wanted(annotated: Any) -> str:
@@ -120,7 +126,7 @@ def new_names(table: Mapping[str, Any], interfaces: Collection[Sequence[Signatur
             raise InputError(
                 f'names.{key} must be a function\'s name in quotes, such as "solve", not {name!r}.'
             )
-        names |= dict.fromkeys(meant, name)
+        names |= dict.fromkeys(meant, unicodedata.normalize("NFKC", name))  # as Python reads it
     for signatures in interfaces:
         final = [squash(names.get(each, each)) for each in {signature.spelling for signature in signatures}]
         if clash := next((name for name in names.values() if final.count(squash(name)) > 1), None):

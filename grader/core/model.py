@@ -83,6 +83,10 @@ class CheckResult(Struct, frozen=True, omit_defaults=True):
     needs: str = ""  # it was not reached, because that check failed
 
     @property
+    def passed(self) -> bool:
+        return self.verdict is Verdict.PASSED
+
+    @property
     def status(self) -> str:
         """The verdict as people are told it."""
         if self.near_miss:

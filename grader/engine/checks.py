@@ -36,7 +36,7 @@ class Checks:
     def __init__(self, lab: Lab, language: str, program: Program, functions: Functions, cases: Cases) -> None:
         self.functions = functions
         self.notes: list[Finding] = []
-        self.further: dict[tuple[str, str], Trial] = {}  # by MoreCases check, and the check that it extends
+        self._further: dict[tuple[str, str], Trial] = {}  # by MoreCases check, and the check that it extends
         self._lab, self._language, self._program, self._cases = lab, language, program, cases
         self._results: dict[str, CheckResult] = {}
         self._growths: dict[str, Growth] = {}
@@ -84,7 +84,7 @@ class Checks:
 
     def _is_credited(self, name: str) -> bool:
         result = self.result(name)
-        return result.verdict is Verdict.PASSED or result.near_miss
+        return result.passed or result.near_miss
 
     def _not_reached(self, check: Check, needed: Sequence[str]) -> CheckResult:
         """Where what it needs could not be graded, neither can this."""
@@ -106,7 +106,7 @@ class Checks:
             return self._not_reached(check, list(check.of))
         failing: list[tuple[Standing, Trial]] = []
         for name, standing in taking_part:
-            trial = self.further[check.id, name] = self._try_further(name, standing, check.of[name])
+            trial = self._further[check.id, name] = self._try_further(name, standing, check.of[name])
             if (counted := _without_known_mistakes(standing, trial)).failed:
                 failing.append((standing, counted))
             elif trial.failed:
@@ -180,7 +180,16 @@ class Checks:
         rounds = [[call for caller in callers for call in caller.calls((case,))[:1]] for case in cases]
         self.functions.earned(check.needs).caller.ready()
         fault = self._program.memory_fault(list(filter(None, rounds)))
-        return self._program.fixed_storage() if not fault and check.storage_follows_size else fault
+        return self._program.fixed_storage(wholly=True) if not fault and check.storage_follows_size else fault
+
+    def first_failed_further(self, name: str) -> tuple[Standing, Trial] | None:
+        """Of a MoreCases check: a function that fails it, and its trial."""
+        failed = ((of, trial) for (more, of), trial in self._further.items() if more == name and trial.failed)
+        return next(((self.functions.standing(of), trial) for of, trial in failed), None)
+
+    def in_table(self) -> list[str]:
+        checks = self.functions.checks.values()
+        return [check.id for check in checks if check.in_table and self.result(check.id).verdict is not Verdict.GRADER_ERROR]
 
     def tallies(self, name: str) -> list[Tally]:
         """How a function fared on each group of mazes. Those with names of their own always run."""
@@ -189,7 +198,7 @@ class Checks:
             trial = standing.trial
             for more in self._lab.checks:
                 if isinstance(more, MoreCases) and name in more.of:
-                    trial += self.further.get((more.id, name)) or self._try_named(standing, more.of[name])
+                    trial += self._further.get((more.id, name)) or self._try_named(standing, more.of[name])
             if standing.level is Level.OTHER_FORM:  # the table shows the answers as they were given
                 verify = standing.caller.check.verify
                 given = [replace(a, passed=a.passed and verify(a.call, a.value)) for a in trial.attempts]

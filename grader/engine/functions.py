@@ -13,6 +13,7 @@ from grader.engine.calling import Caller, Cases, select, try_in_best_form
 from grader.engine.examiner import StandIns
 from grader.engine.standing import MOSTLY_RIGHT, Level, Standing, assess, by_weight
 
+GIVEN = "given-by-the-starter"
 _OWN_SHARE = 3 / 4  # of the functions that have correct stand-ins
 
 
@@ -37,6 +38,11 @@ class Functions:
         self._standings: dict[str, Standing] = {}
         self._under_way: set[str] = set()
 
+    def spelling(self, name: str) -> str:
+        """What the student calls this check's function."""
+        function = self.checks[name].function
+        return self._program.spellings.get(function, function)
+
     def standing(self, name: str) -> Standing:
         """As the code stands, whoever wrote it."""
         if name not in self._standings:
@@ -55,7 +61,7 @@ class Functions:
         is_given = name in self.given.alone or name in self.given.with_stand_ins
         if not is_given or not standing.is_credited or self._has_own_work():
             return standing
-        finding = Finding("given-by-the-starter", {"function": self.checks[name].function}, Verdict.MISSING)
+        finding = Finding(GIVEN, {"function": self.checks[name].function}, Verdict.MISSING)
         return replace(standing, level=Level.NOTHING, findings=[finding])
 
     def _judge(self, check: Answers) -> Standing:
@@ -153,14 +159,17 @@ class Functions:
         offered = {name: _stand_in_for(check, self._cases) for name, check in self.checks.items()}
         small = [name for name, stand_in in offered.items() if stand_in and stand_in.rows]
         own = [name for name in small if name not in self.given.alone]
-        if own and sum(self.standing(name).is_credited for name in own) >= _OWN_SHARE * len(own):
+        if own and sum(map(self._is_own, own)) >= _OWN_SHARE * len(own):
             return True
         rest = (name for name in self.checks if name not in small and name not in self.given.alone)
-        return any(self._works_unaided(self.standing(name)) for name in rest)
+        return any(self._is_own(name) and self._works_unaided(self.standing(name)) for name in rest)
+
+    def _is_own(self, name: str) -> bool:
+        return self.standing(name).level >= (Level.RIGHT if name in self.given.nearly else Level.MOSTLY_RIGHT)
 
     def _works_unaided(self, standing: Standing) -> bool:
-        if not standing.is_credited or not standing.caller.stand_ins:
-            return standing.is_credited
+        if not standing.caller.stand_ins:
+            return True
         unaided = standing.caller.with_stand_ins({})
         return unaided.trial(standing.trial.calls, standing.verify).ok
 

@@ -7,7 +7,8 @@ from grader.api.lab import Lab
 from grader.api.program import Case, Program
 from grader.api.trial import Trial
 from grader.core.model import CheckResult
-from grader.engine.marking import Marking
+from grader.engine.marking import checks_of
+from grader.engine.examiner import StandIns
 from grader.engine.standing import forms_as_causes
 
 
@@ -15,7 +16,7 @@ def replay(
     lab: Lab, language: str, program: Program, case: Case, cases: Sequence[Case]
 ) -> list[tuple[CheckResult, Trial]]:
     """For each function that the case is meant for."""
-    functions = Marking(lab, language, program, cases).checks.functions
+    functions = checks_of(lab, language, program, cases, StandIns(program)).functions
     replayed = []
     for name, check in functions.checks.items():
         further = (more.of[name] for more in lab.checks if isinstance(more, MoreCases) and name in more.of)

@@ -73,8 +73,7 @@ def assess(caller: Caller, light: Trial, heavy_cases: Cases) -> Standing:
     heavy = heavy.keeping(lambda attempt: not attempt.hit_limit)
     trial = light + heavy
     level, verify = _level(check, trial)
-    findings = (light if light.failed else trial).findings(check.difference, _causes(check))
-    findings += _second_mistake(check, light, heavy)
+    findings = _explain(check, trial)
     if level >= Level.MOSTLY_RIGHT and check.together:
         right = trial if level is Level.OTHER_FORM else trial.keeping(lambda attempt: attempt.passed)
         if finding := check.together(right):
@@ -185,8 +184,12 @@ def _hopeless_groups(attempts: Sequence[Attempt]) -> set[str]:
     return stopped - {attempt.case.group for attempt in attempts if attempt.passed}
 
 
-def _second_mistake(check: Answers, light: Trial, heavy: Trial) -> Sequence[Finding]:
-    """A fault that only heavy cases show, in a function that also fails light ones."""
-    known = {attempt.outcome.fault.label for attempt in light.failed if attempt.outcome.fault}
-    new = heavy.keeping(lambda each: bool(each.outcome.fault and each.outcome.fault.label not in known))
-    return new.findings(check.difference)[-1:] if light.failed else []
+def _explain(check: Answers, trial: Trial) -> list[Finding]:
+    """Where no cause explains every failure, there may be two mistakes: one in the answers, and a fault."""
+    findings = trial.findings(check.difference, _causes(check))
+    answers = trial.keeping(lambda attempt: not attempt.outcome.fault)
+    if len(findings) > 1 or len(answers.failed) in (0, len(trial.failed)) or not findings[0].verdict.graded:
+        return findings
+    explained = answers.findings(check.difference, _causes(check))
+    faults = trial.keeping(lambda attempt: bool(attempt.outcome.fault))
+    return explained + faults.findings(check.difference)[-1:] if len(explained) > 1 else findings

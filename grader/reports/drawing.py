@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from grader.core.model import Cell, Picture
 from grader.maze.grid import WALL
 
@@ -16,7 +18,20 @@ _ARROWS = {
     (1, -1): "/",
     (-1, 1): "/",
 }
+_BESIDE_COLUMNS = 17
 _SHOWN_AFTER = 3  # of the expected path: enough to see where it goes, before it doubles back
+
+
+def narrowed(picture: Picture, most_rows: int) -> Picture:
+    """The part around the first wrong step. With two paths, it is narrow enough to stand twice in a row."""
+    step = picture.wrong_step or 0
+    before = picture.given[max(step - 1, 0) : step] or picture.expected[:1] or (picture.origin,)
+    (row, column), (top, left) = before[0], picture.origin
+    columns = _BESIDE_COLUMNS if picture.given and picture.expected else len(picture.rows[0])
+    down = max(0, min(row - top - most_rows // 2, len(picture.rows) - most_rows))
+    right = max(0, min(column - left - columns // 2, len(picture.rows[0]) - columns))
+    rows = tuple(line[right : right + columns] for line in picture.rows[down : down + most_rows])
+    return replace(picture, rows=rows, origin=(top + down, left + right))
 
 
 def draw_given(picture: Picture) -> list[str]:
@@ -37,13 +52,13 @@ def draw_expected(picture: Picture) -> list[str]:
             if cell in path:
                 break
             path += (cell,)
-    return _draw(picture, _trail(path))
+    return _draw(picture, _trail(path, onward=picture.expected[len(path) : len(path) + 1]))
 
 
-def _trail(path: Sequence[Cell]) -> dict[Cell, str]:
-    """Each cell shows the way in which the path last left it."""
+def _trail(path: Sequence[Cell], onward: Sequence[Cell] = ()) -> dict[Cell, str]:
+    """Each cell shows the way in which the path last left it. Its true end, with nothing `onward`, is a ring."""
     marks = {}
-    for (row, column), after in zip(path, [*path[1:], *path[-1:]], strict=True):
+    for (row, column), after in zip(path, [*path[1:], *(onward or path[-1:])], strict=True):
         marks[row, column] = _ARROWS.get((after[0] - row, after[1] - column), "o")
     return marks
 

@@ -11,9 +11,9 @@ from typing import Literal, NamedTuple
 from grader.core.catalogue import Catalogue
 from grader.core.model import CheckResult, Finding, Picture, Result, Verdict
 from grader.core.text import clean
-from grader.reports.drawing import draw_expected, draw_given
+from grader.reports.drawing import draw_expected, draw_given, narrowed
 
-_WIDTH = 78
+_WIDTH, _GAP = 78, 4
 
 
 class Line(NamedTuple):
@@ -26,8 +26,8 @@ def failures(result: Result) -> list[tuple[list[str], CheckResult]]:
     grouped: dict[object, tuple[list[str], CheckResult]] = {}
     for check in result.checks:
         if check.verdict is not Verdict.PASSED:
-            last = check.findings[-1] if check.findings else Finding(check.id)
-            reason = (last.label, last.place) if last.label == "syntax-error" else repr(check.findings)
+            errors = [each.place for each in check.findings if each.label in ("syntax-error", "compile-error")]
+            reason = check.status, repr(errors or check.findings)
             grouped.setdefault(reason, ([], check))[0].append(check.id)
     # What is only not written yet matters less than what is written and wrong.
     return sorted(grouped.values(), key=lambda group: group[1].verdict is Verdict.MISSING)
@@ -40,26 +40,42 @@ def notes(result: Result) -> list[Finding]:
 
 
 def explain(
-    findings: Sequence[Finding], words: Catalogue, path: str = "", with_output: bool = True
+    findings: Sequence[Finding],
+    words: Catalogue,
+    path: str = "",
+    with_output: bool = True,
+    picture_rows: int | None = None,
 ) -> Iterator[Line]:
-    """The cause, the evidence, one hint and, given the submission's path, the command that replays it."""
+    """The cause, the evidence, one hint and, given the submission's path, the command that replays it.
+
+    With `picture_rows` it is brief: at most so many rows of a maze, and little of what was printed.
+    """
+    shown_places = set()
     for index, finding in enumerate(findings):
         yield Line("detail" if index else "cause", words.message(finding))
-        if place := finding.place:
-            yield Line("detail", words.say("at-line", file=place.file, line=place.line))
-            yield Line("code", f"    {place.code}")
-        if "arguments" in finding.params:
-            yield Line("detail", words.say("the-call", **finding.params))
-        if finding.picture:
-            yield from _mazes(finding.picture, words)
+        if (place := finding.place) and place not in shown_places:
+            shown_places.add(place)
+            where = words.say("at-line", file=place.file, line=place.line)
+            yield Line("code", f"  {where} {place.code}".rstrip())
+        yield from _input(finding, words, picture_rows)
         if finding.output and with_output:
             yield Line("detail", words.say("it-printed"))
-            yield from (Line("code", f"  | {line[: _WIDTH - 4]}") for line in finding.output.splitlines()[:5])
+            printed = finding.output.splitlines()[: 2 if picture_rows else 5]
+            yield from (Line("code", f"  | {line[: _WIDTH - 4]}") for line in printed)
     if hint := next(filter(None, map(words.hint, findings)), ""):
         yield Line("hint", words.say("hint", hint=hint))
     if path and (case := next((finding.case for finding in findings if finding.case), "")):
-        yield Line("detail", words.say("to-replay"))
-        yield Line("command", f"    {replay_command(path, case)}")
+        yield Line("command", words.say("to-replay", command=replay_command(path, case)))
+
+
+def _input(finding: Finding, words: Catalogue, picture_rows: int | None) -> Iterator[Line]:
+    if "arguments" in finding.params:
+        yield Line("detail", words.say("the-call", **finding.params))
+    if finding.picture:
+        if "start_at" in finding.params:
+            yield Line("detail", words.say("the-ends", **finding.params))
+        picture = narrowed(finding.picture, picture_rows) if picture_rows else finding.picture
+        yield from _mazes(picture, words)
 
 
 def replay_command(path: str, case: str) -> str:
@@ -72,28 +88,25 @@ def _mazes(picture: Picture, words: Catalogue) -> Iterator[Line]:
     panels = []
     if picture.given:
         panels.append([words.say("your-path"), *draw_given(picture)])
-    panels.append([words.say("expected-path" if picture.expected else "the-maze"), *draw_expected(picture)])
-    if picture.given and not picture.expected:
-        panels.pop()
-    width = max(map(_columns, panels[0])) + 4
-    if len(panels) == 2 and 2 * width <= _WIDTH:
-        panels = [
-            [
-                left + " " * (width - _columns(left)) + right
-                for left, right in zip_longest(*panels, fillvalue="")
-            ]
-        ]
-    for panel in panels:
-        yield from (Line("maze", f"  {line}".rstrip()) for line in ["", *panel])
-    yield Line("maze", "")
-    rows, columns = picture.size
+    if picture.expected or not picture.given:
+        panels.append([words.say("expected-path" if picture.expected else "the-maze"), *draw_expected(picture)])
+    captions = words.say("legend").split("\n") if picture.given and picture.wrong_step is not None else []
     if (len(picture.rows), len(picture.rows[0])) != picture.size:
-        yield Line(
-            "detail",
-            words.say("cropped", rows=rows, columns=columns, top=picture.origin[0], left=picture.origin[1]),
-        )
-    if picture.given and picture.wrong_step is not None:
-        yield Line("detail", words.say("legend"))
+        captions.append(words.say("cropped", rows=picture.size[0], columns=picture.size[1]))
+    drawn = _side_by_side(panels) or [line for panel in panels for line in panel]
+    lines = _side_by_side([drawn, ["", *captions]]) or [*drawn, *filter(None, [" ".join(captions)])]
+    yield from (Line("maze", f"  {line}".rstrip()) for line in lines)
+
+
+def _side_by_side(panels: Sequence[Sequence[str]]) -> list[str]:
+    """Empty if they do not fit."""
+    widths = [max(map(_columns, panel)) + _GAP for panel in panels]
+    if sum(widths) - _GAP > _WIDTH:
+        return []
+    return [
+        "".join(part + " " * (width - _columns(part)) for part, width in zip(parts, widths, strict=True)).rstrip()
+        for parts in zip_longest(*panels, fillvalue="")
+    ]
 
 
 def _columns(text: str) -> int:

@@ -39,8 +39,8 @@ def check_rows(mark: Mark) -> list[Row]:
     return rows
 
 
-def points(score: Decimal | None, most: Decimal) -> str:
-    return f"{'-' if score is None else number(score)}/{number(most)}"
+def points(score: Decimal | int | None, most: Decimal | int) -> str:
+    return f"{'-' if score is None else number(Decimal(score))}/{number(Decimal(most))}"
 
 
 def one_line(text: str, limit: int = 300) -> str:

@@ -1,133 +1,118 @@
-"""One student's report in the terminal."""
+"""One student's report in the terminal. The mistake to start with comes last, where the eye is."""
 
-from collections.abc import Iterable, Sequence
-from decimal import Decimal
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
 
-from rich import box
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
 from grader.core.catalogue import Catalogue
-from grader.core.model import Mark, Result, Tally, Timing, Verdict
+from grader.core.model import CheckResult, Mark
 from grader.core.text import clean
-from grader.grading.run import Run, number
+from grader.grading.run import Run, so_far, unmarked
+from grader.reports import student_tables
 from grader.reports.feedback import Line, explain, failures, notes
+from grader.reports.plain import kit_notice
+from grader.reports.rows import Row, adjustment_lines, check_rows, class_words, points
 
+_SCREEN_LINES = 23  # of 24; the prompt takes one
+_PICTURE_ROWS = (21, 13, 9, 7, 5)
 _LINE_STYLES = {"cause": "bold", "code": "cyan", "hint": "green", "command": "cyan"}
+_MAZE_STYLES = {r"#|\d": "dim", r"(?<!\w)[<>^vo/\\](?!\w)": "bold cyan", r"\bX\b": "bold reverse red"}
 
 
-def verdict_style(verdict: Verdict) -> str:
-    return "green" if verdict is Verdict.PASSED else "red" if verdict.graded else "yellow"
+def show_student(run: Run, mark: Mark, console: Console, words: Catalogue, verbose: bool = False) -> None:
+    report = _Report(run, mark, run.words_for(mark, words), console)
+    lines = report.whole() if verbose else report.brief()
+    if len(lines) > _SCREEN_LINES:
+        lines.append(report.score())
+    console.print(Text("\n").join(lines), soft_wrap=True)
 
 
-def plain_table(*headings: str) -> Table:
-    return Table(*headings, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+class _Report:
+    def __init__(self, run: Run, mark: Mark, words: Catalogue, console: Console) -> None:
+        self._run, self._mark, self._words, self._console = run, mark, words, console
+        self._rows = {row.id: row for row in check_rows(mark)}
+        self._failures = failures(mark.result)
+        self._reference = run.references.get(mark.result.lab)
 
+    def brief(self) -> list[Text]:
+        first, others = self._failures[:1], self._failures[1:]
+        lines = [*self._head(), *student_tables.mazes(self._mark.result, self._reference, self._words, fold=True)]
+        if passed := [row.id for row in self._rows.values() if row.passed]:
+            lines += self._wrapped(Text.assemble((self._words.say("passed-checks"), "green"), " ", ", ".join(passed)))
+        for ids, check in others:
+            lines += self._wrapped(Text.assemble(self._title(ids), " ", *map(self._words.message, check.findings[:1])))
+        lines += self._remarks(verbose=False)
+        for ids, check in first:
+            # The largest picture that leaves the whole mistake, and the score, on one screen.
+            drafts = (self._failure(ids, check, rows) for rows in _PICTURE_ROWS)
+            room = _SCREEN_LINES - 1
+            lines += next((draft for draft in drafts if len(draft) <= room), None) or self._failure(ids, check, 5)[:room]
+        return lines
 
-def points(score: Decimal | None, most: Decimal) -> str:
-    return f"{'-' if score is None else number(score)}/{number(most)}"
+    def whole(self) -> list[Text]:
+        lines = [*self._head(), Text(), *student_tables.checks(self._rows.values(), self._words), Text()]
+        lines += student_tables.mazes(self._mark.result, self._reference, self._words, fold=False)
+        for ids, check in self._failures:
+            lines += self._failure(ids, check, None)
+        return [*lines, Text(), *self._remarks(verbose=True)]
 
+    def score(self) -> Text:
+        mark = so_far(self._mark)
+        style = "yellow" if mark.score is None else "green" if mark.score == mark.max_score else "red"
+        score = points(mark.score, mark.max_score)
+        if unmarked(self._mark):
+            score = self._words.say("so-far", points=score)
+        return Text.assemble((f"{clean(mark.student.name, 60)}: ", "bold"), (score, f"bold {style}"))
 
-def show_student(run: Run, mark: Mark, console: Console, words: Catalogue) -> None:
-    words, result = run.words_for(mark, words), mark.result
-    style = "yellow" if mark.score is None else "green" if mark.score == mark.max_score else "red"
-    name = clean(mark.student.name, 60)
-    console.print(Text.assemble((f"{name}: ", "bold"), (points(mark.score, mark.max_score), f"bold {style}")))
-    if result.files:
-        files = clean(", ".join(result.files))
-        console.print(words.say("graded-files", lab=result.lab, language=result.language, files=files))
-    if mark.score is None:
-        known = {check: score for check, score in mark.scores.items() if score is not None}
-        most = sum((mark.weights[check] for check in known), Decimal(0))
-        console.print(words.say("partly-graded", points=points(sum(known.values(), Decimal(0)), most)))
-    console.print("", _checks(mark, words), sep="\n")
-    if any(tally.run for tally in result.tallies):
-        console.print("", _groups(result, run.references.get(result.lab), words), sep="\n")
-    if any(finding.label == "cost-grows-too-fast" for check in result.checks for finding in check.findings):
-        console.print("", _growth(result, run.references.get(result.lab), words), sep="\n")
-    for index, (checks, check) in enumerate(failures(result)):
-        if not index:
-            console.print(Text(f"\n{words.say('first-failure', checks=', '.join(checks))}", "bold red"))
-            _print(console, explain(check.findings, words, mark.student.path))
-            continue
-        if index == 1:
-            console.print(Text(f"\n{words.say('other-failures')}", "bold"))
-        console.print(
-            Text.assemble((f"{', '.join(checks)}: ", "red"), *map(words.message, check.findings[:1]))
-        )
-    for note in notes(result):
-        lines = list(explain([note], words))
-        _print(console, [Line("detail", f"\n{words.say('note', note=lines[0].text)}"), *lines[1:]])
+    def _head(self) -> list[Text]:
+        mark, result, line = so_far(self._mark), self._mark.result, self.score()
+        if result.files:
+            files = clean(", ".join(result.files))
+            graded = self._words.say("graded-files", lab=result.lab, language=result.language, files=files)
+            line.append(f"   {graded}", "dim")
+        lines = self._wrapped(line)
+        if mark.score is None:
+            known = {check: score for check, score in mark.scores.items() if score is not None}
+            share = points(sum(known.values()), sum(mark.weights[check] for check in known))
+            lines += self._wrapped(Text(self._words.say("partly-graded", points=share)))
+        return lines
 
+    def _title(self, ids: Sequence[str]) -> Text:
+        """Such as "path 10/20, near miss:"."""
+        rows = [self._rows[name] for name in ids]
+        scores = [row.score for row in rows if row.score is not None]
+        share = points(sum(scores) if len(scores) == len(rows) else None, sum(row.weight for row in rows))
+        status = self._words.say(f"verdict-{rows[0].status}")
+        return Text(f"{', '.join(ids)} {share}, {status}:", f"bold {student_tables.status_style(rows[0])}")
 
-def _print(console: Console, lines: Iterable[Line]) -> None:
-    for line in lines:
-        text = Text(line.text, _LINE_STYLES.get(line.kind, ""))
-        if line.kind == "maze":
-            for pattern, style in (
-                (r"#|\d", "dim"),
-                (r"(?<!\w)[<>^vo/\\](?!\w)", "bold cyan"),
-                (r"\bX\b", "bold reverse red"),
-            ):
+    def _failure(self, ids: Sequence[str], check: CheckResult, picture_rows: int | None) -> list[Text]:
+        explained = list(explain(check.findings, self._words, self._mark.student.path, picture_rows=picture_rows))
+        lines = [Text(), *self._wrapped(Text.assemble(self._title(ids), " ", (explained[0].text, "bold")))]
+        if any(finding.label == "cost-grows-too-fast" for finding in check.findings):
+            lines += student_tables.growth(self._mark.result, self._reference, self._words, check.findings)
+        return [*lines, *self._styled(explained[1:])]
+
+    def _remarks(self, verbose: bool) -> Iterator[Text]:
+        words, mark = self._words, self._mark
+        waiting: list[Row] = [row for row in self._rows.values() if not row.result and not row.passed]
+        yield from (Text(self._title([row.id]).plain.removesuffix(":"), "yellow") for row in waiting)
+        for note in notes(mark.result):
+            first, *rest = explain([note], words)
+            shown = [line for line in rest if verbose or not self._failures or line.kind != "hint"]
+            yield from self._styled([Line("detail", words.say("note", note=first.text)), *shown])
+        told = [*adjustment_lines(mark, class_words(words))] if mark.adjustments else []
+        yield from self._styled(Line("detail", text) for text in (*told, *kit_notice(self._run, words)))
+
+    def _styled(self, lines: Iterable[Line]) -> Iterator[Text]:
+        for line in lines:
+            text = Text(line.text, _LINE_STYLES.get(line.kind, ""))
+            for pattern, style in _MAZE_STYLES.items() if line.kind == "maze" else ():
                 text.highlight_regex(pattern, style)
-        console.print(text, soft_wrap=line.kind in ("maze", "command"))
+            yield from [text] if line.kind in ("maze", "command") else self._wrapped(text)
 
-
-def _checks(mark: Mark, words: Catalogue) -> Table:
-    table = plain_table(words.say("check"), words.say("points"), words.say("verdict"))
-    table.columns[1].justify = "right"
-    for check in mark.result.checks:
-        verdict = Text(words.say(f"verdict-{check.verdict}"), verdict_style(check.verdict))
-        table.add_row(check.id, points(mark.scores[check.id], mark.weights[check.id]), verdict)
-    return table
-
-
-def _groups(result: Result, reference: Result | None, words: Catalogue) -> Table:
-    checks = list(dict.fromkeys(tally.check for tally in result.tallies))
-    table = plain_table(
-        words.say("mazes"), *(words.say(f"column-{c}").removeprefix("column-") for c in checks)
-    )
-    for heading in ("your-time", "reference-time"):
-        table.add_column(words.say(heading), justify="right")
-    by_group: dict[str, dict[str, Tally]] = {}
-    for tally in result.tallies:
-        by_group.setdefault(tally.group, {})[tally.check] = tally
-    # Single mazes that have names come first.
-    for group in sorted(by_group, key=lambda group: (0, group) if group[-1:].isdigit() else (1, "")):
-        row = by_group[group]
-        complete = [tally for tally in row.values() if tally.run == tally.total]
-        timed = {tally.check for tally in complete}
-        others = [
-            t for t in (reference.tallies if reference else ()) if t.group == group and t.check in timed
-        ]
-        cells = (_tally(row.get(check), words) for check in checks)
-        table.add_row(
-            words.say(f"group-{group}").removeprefix("group-"), *cells, _time(complete), _time(others)
-        )
-    return table
-
-
-def _growth(result: Result, reference: Result | None, words: Catalogue) -> Table:
-    table = plain_table("")
-    for heading in ("work", "your-time", "reference-time"):
-        table.add_column(words.say(heading), justify="right")
-    for function, timings in groupby(result.timings, lambda timing: timing.function):
-        for timing in list(timings)[-3:]:
-            others = reference.timings if reference else ()
-            same = [other for other in others if (other.function, other.size) == (function, timing.size)]
-            table.add_row(function, f"{timing.size:,}", _time([timing]), _time(same))
-    return table
-
-
-def _tally(tally: Tally | None, words: Catalogue) -> Text:
-    if not tally or not tally.run:
-        return Text(words.say("not-run") if tally else "", "dim")
-    wrong = tally.run - tally.passed
-    label = ("not-right" if wrong else "right") + ("-on" if tally.total > 1 else "")
-    return Text(words.say(label, wrong=wrong, run=tally.run), "red" if wrong else "green")
-
-
-def _time(parts: Sequence[Tally | Timing]) -> str:
-    return f"{sum(part.seconds for part in parts) * 1000:.1f} ms" if parts else ""
+    def _wrapped(self, text: Text) -> list[Text]:
+        lines = list(text.wrap(self._console, self._console.width))
+        for line in lines:
+            line.rstrip()
+        return lines

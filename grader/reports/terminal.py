@@ -9,7 +9,6 @@ from rich.console import Console
 
 from grader.core.catalogue import Catalogue
 from grader.grading.run import Run
-from grader.reports.plain import kit_notice
 from grader.reports.student_view import show_student
 
 
@@ -37,17 +36,10 @@ def warm_up(words: Catalogue) -> None:
     cell_len("─☆")
 
 
-def show(run: Run, words: Catalogue) -> None:
+def show(run: Run, words: Catalogue, verbose: bool = False) -> None:
     if run.is_class or len(run.marks) != 1:
         from grader.reports.class_view import show_class
 
         show_class(run, console(), words)
     else:
-        mark, screen = run.marks[0], console()
-        show_student(run, mark, screen, words)
-        if mark.adjustments:
-            from grader.reports.summary import adjustment_lines, class_words
-
-            screen.print("", *adjustment_lines(mark, class_words(words)), sep="\n")
-        for notice in kit_notice(run, words):
-            screen.print("", notice, sep="\n")
+        show_student(run, run.marks[0], console(), words, verbose)

@@ -157,9 +157,9 @@ def _departure(attempt: Attempt, expected: list[Cell]) -> Finding:
     step, (own, right) = next(
         pair for pair in enumerate(zip_longest(given, expected)) if pair[1][0] != pair[1][1]
     )
-    params = {
+    params: dict[str, str | int] = {
         "step": step,
         "given": cell_text(own) if own else "-",
         "expected": cell_text(right) if right else "-",
     }
-    return Finding("leaves-the-order", dict(params), picture=crop(attempt.case.grid, given, expected, step))
+    return Finding("leaves-the-order", params, picture=crop(attempt.case.grid, given, expected, step))

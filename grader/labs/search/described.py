@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import msgspec
 
 from grader.api.check import Answers, Check, Memory, RunTime, is_plain
 from grader.api.lab import Lab
@@ -43,11 +42,7 @@ def describe(bare: Lab, tables: Mapping[str, Any]) -> Lab:
         case_for=lazy(f"{_CASES}:described_case", bounds=description.bounds),
         recursion_limit=1000 + _FRAMES_PER_CELL * maze.largest[0] * maze.largest[1],
         matches=tuple(name for name, check in own.items() if check.demand == "match"),
-        facts={
-            "maze": msgspec.structs.asdict(maze),
-            "checks": description.checks,
-            "example": partial(posing.example, maze, description.bounds),
-        },
+        facts={"description": description},
     )
 
 

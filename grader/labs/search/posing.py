@@ -22,6 +22,7 @@ from grader.maze.grid import OPEN, WALL, Grid
 START, GOAL, BOTH = "S", "G", "B"
 _FILE = "maze.txt"
 _MOST_MB = 1
+_OUTPUTS = {"yes-no": Kind.BOOLEAN, "cells": Kind.CELLS, "moves": Kind.TEXT, "steps": Kind.INTEGER, "length": Kind.INTEGER}
 
 
 def with_ends(grid: Grid, start: Cell, goal: Cell) -> Grid:
@@ -44,12 +45,8 @@ def signature(name: str, check: CheckTable, maze: MazeTable) -> Signature:
     kinds = {"maze": Kind.TEXT if maze.rows == "text" else Kind.GRID, "file": Kind.FILE}
     kinds |= {"start": Kind.CELL, "goal": Kind.CELL}
     inputs = tuple(Parameter(each, kinds.get(each, Kind.INTEGER)) for each in check.arguments)
-    returned = set(check.forms) - {"marks", "visit-numbers"}
-    output = Kind.ANY
-    if returned == {"yes-no"}:
-        output = Kind.BOOLEAN
-    elif returned and returned <= {"steps", "length"}:
-        output = Kind.INTEGER
+    returned = {_OUTPUTS[form] for form in check.forms if form in _OUTPUTS}
+    output = returned.pop() if len(returned) == 1 else Kind.ANY
     return Signature(name, inputs, output, check.function, check.file)
 
 
@@ -97,17 +94,6 @@ def cell_rows(grid: Grid, maze: MazeTable) -> list[list[Any]]:
 def _text(rows: list[list[Any]], maze: MazeTable, numbers: dict[str, Any]) -> str:
     header = [maze.header.format_map(numbers)] if maze.header else []
     return "\n".join([*header, *(maze.separator.join(map(str, row)) for row in rows)]) + "\n"
-
-
-def example(maze: MazeTable, bounds: Bounds, check: CheckTable) -> Call:
-    """For the task sheet: the call on a small maze, or the smallest that there is."""
-    rows, columns = bounds.fitted((3, 4))
-    inside = [OPEN * columns] + [OPEN + WALL * (columns - 2) + OPEN] * (rows - 2) + [OPEN * columns]
-    edge = [WALL * (columns + 2)]
-    grid = Grid.from_rows(edge + [WALL + row + WALL for row in inside] + edge if maze.frame else inside)
-    first = int(maze.frame)
-    goal = (rows - 1 + first + (maze.goal == "border"), columns - 1 + first)
-    return call_on(Case("", "", with_ends(grid, (first, first), goal), 0, {}), "", check, maze)
 
 
 def _as_filed(maze: MazeTable) -> MazeTable:

@@ -94,7 +94,6 @@ class Program(ABC):
     files: tuple[str, ...] = ()  # those chosen for grading
     notes: tuple[Finding, ...] = ()
     doubts: tuple[Doubt, ...] = ()
-    review: bool = False
     # A console program prints its answers, so a lab may accept more from it than from a function.
     prints_answers: bool = False
     spellings: Mapping[str, str] = {}  # what the student calls a lab's function, where that differs

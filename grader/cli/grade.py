@@ -46,7 +46,7 @@ def _write_and_show(
     shown = log.publish(graded, words)
     with unless_the_reader_left():
         if not piped:
-            terminal.show(shown, words)
+            terminal.show(shown, words, options.verbose)
         if moves or filled:
             from grader.reports.class_view import show_filled, show_moves
 

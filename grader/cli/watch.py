@@ -20,7 +20,7 @@ from grader.grading.plugins import Plugins
 from grader.intake.handin import Intake, Unreadable
 from grader.reports import terminal
 from grader.reports.plain import kit_words
-from grader.reports.student_view import points
+from grader.reports.rows import points
 
 _QUIET_MS = 10  # after a change, so that an editor has finished writing
 _LOOK_MS = 1000  # without one: shared drives and replaced folders send no events
@@ -43,7 +43,7 @@ def watch(options: argparse.Namespace, marking: Marking) -> int:
                 raise saved
             graded = grade_intake(marking.grader, saved, only=options.only)
             screen.clear()
-            terminal.show(graded, words)
+            terminal.show(graded, words, options.verbose)
             if last:
                 screen.print("", *changes(last, graded.marks[0], words), sep="\n")
             last = graded.marks[0]

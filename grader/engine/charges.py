@@ -34,7 +34,9 @@ def settle(results: Iterable[CheckResult], charges: Sequence[Charge], weights: W
             dearest = max(passed, key=lambda name: weights[name])
             checks[dearest] = replace(CheckResult.of(dearest, *charge.findings[dearest]), near_miss=True)
     for charge in charges:
-        if charge.cannot_run and (passed := [name for name in checks if checks[name].passed and weights[name]]):
+        if charge.cannot_run and (
+            passed := [name for name in checks if checks[name].passed and weights[name]]
+        ):
             cheapest = min(passed, key=lambda name: weights[name])
             checks[cheapest] = CheckResult.of(cheapest, *charge.cannot_run)
     return list(checks.values())

@@ -189,7 +189,11 @@ class Checks:
 
     def in_table(self) -> list[str]:
         checks = self.functions.checks.values()
-        return [check.id for check in checks if check.in_table and self.result(check.id).verdict is not Verdict.GRADER_ERROR]
+        return [
+            check.id
+            for check in checks
+            if check.in_table and self.result(check.id).verdict is not Verdict.GRADER_ERROR
+        ]
 
     def tallies(self, name: str) -> list[Tally]:
         """How a function fared on each group of mazes. Those with names of their own always run."""

@@ -33,17 +33,18 @@ class Examiner:
             return trial
         again = self._run(calls, verify, apart=True)
         is_cured = not any(attempt.call is first.call for attempt in again.failed)
-        if is_cured and not self._was_near_a_limit(first, alone, trial, verify):
+        if is_cured and self._is_proven(first, alone, trial, verify):
             self.carried_over = Finding("state-carried-over", {"function": first.call.function})
         return again
 
-    def _was_near_a_limit(self, first: Attempt, alone: Attempt, trial: Trial, verify: Verify) -> bool:
-        """A limit that is hit once and then not is a doubt, which goes to the student."""
-        if not _timed_out(first):
-            return False
-        prints_much = bool(first.outcome.fault and first.outcome.fault.label == "endless-output")
-        is_slow = alone.outcome.seconds > _QUICK_SECONDS
-        return prints_much or is_slow or self._run(trial.calls, verify, apart=False).ok
+    def _is_proven(self, first: Attempt, alone: Attempt, trial: Trial, verify: Verify) -> bool:
+        """The failure must come again in a new process, and not be a limit that is nearly hit anyway."""
+        if fault := first.outcome.fault:
+            is_near_limit = fault.label == "endless-output" or alone.outcome.seconds > _QUICK_SECONDS
+            if _timed_out(first) and is_near_limit:
+                return False
+        self.program.restart()
+        return not self._run(trial.calls, verify, apart=False).ok
 
     def once(self, calls: Sequence[Call], verify: Verify) -> Trial:
         """Without asking whether a failure follows from earlier calls."""

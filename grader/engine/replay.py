@@ -7,8 +7,8 @@ from grader.api.lab import Lab
 from grader.api.program import Case, Program
 from grader.api.trial import Trial
 from grader.core.model import CheckResult
-from grader.engine.marking import checks_of
 from grader.engine.examiner import StandIns
+from grader.engine.marking import checks_of
 from grader.engine.standing import forms_as_causes
 
 

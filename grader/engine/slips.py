@@ -39,14 +39,18 @@ class Mender:
         if not (failure := self._failure(name)):
             return
         before = {each: self.checks.result(each) for each in compared}
-        tallies = {each: self.checks.tallies(each) for each in self.checks.in_table() if before[each].findings}
+        tallies = {
+            each: self.checks.tallies(each) for each in self.checks.in_table() if before[each].findings
+        }
         told = [*self._program.notes, *(finding for result in before.values() for finding in result.findings)]
         failure.caller.ready()
         for edit in list(islice(self._program.slips(failure.calls, failure.verify), _MOST_EDITS_VERIFIED)):
             self._program.mend([*self._edits, edit])
             mended = self._afresh()
             if mended.result(name).passed and _is_no_worse(mended, before):
-                cured = [each for each in before.values() if not each.passed and mended.result(each.id).passed]
+                cured = [
+                    each for each in before.values() if not each.passed and mended.result(each.id).passed
+                ]
                 self.checks = mended
                 self._edits.append(edit)
                 self.charges.append(self._charge(edit, cured, told))
@@ -70,7 +74,9 @@ class Mender:
         if trial.ok or is_unwritten:
             return None
         read = standing.caller.check.read or (lambda call, value: value)
-        return _Failure(standing.caller, _failed_first(trial), lambda call, value: verify(call, read(call, value)))
+        return _Failure(
+            standing.caller, _failed_first(trial), lambda call, value: verify(call, read(call, value))
+        )
 
     def _charge(self, edit: Edit, cured: Sequence[CheckResult], told: Sequence[Finding]) -> Charge:
         """To the checks of the function that the slip lies in; for a helper's, to all that it cures."""
@@ -81,9 +87,15 @@ class Mender:
             return cannot_run(errors[0], slip)
         # The others, and what the starter gives, were only waiting for these.
         direct = [
-            each for each in cured if each.id in self.checks.functions.checks and each.findings[0].label != GIVEN
+            each
+            for each in cured
+            if each.id in self.checks.functions.checks and each.findings[0].label != GIVEN
         ]
-        own = [each for each in direct if squash(self.checks.functions.spelling(each.id)) == squash(edit.function)]
+        own = [
+            each
+            for each in direct
+            if squash(self.checks.functions.spelling(each.id)) == squash(edit.function)
+        ]
         findings = {
             payer.id: (*(each for each in payer.findings if each.label != MOSTLY_RIGHT), slip)
             for payer in own or direct or cured

@@ -26,7 +26,9 @@ def failures(result: Result) -> list[tuple[list[str], CheckResult]]:
     grouped: dict[object, tuple[list[str], CheckResult]] = {}
     for check in result.checks:
         if check.verdict is not Verdict.PASSED:
-            errors = [each.place for each in check.findings if each.label in ("syntax-error", "compile-error")]
+            errors = [
+                each.place for each in check.findings if each.label in ("syntax-error", "compile-error")
+            ]
             reason = check.status, repr(errors or check.findings)
             grouped.setdefault(reason, ([], check))[0].append(check.id)
     # What is only not written yet matters less than what is written and wrong.
@@ -89,7 +91,9 @@ def _mazes(picture: Picture, words: Catalogue) -> Iterator[Line]:
     if picture.given:
         panels.append([words.say("your-path"), *draw_given(picture)])
     if picture.expected or not picture.given:
-        panels.append([words.say("expected-path" if picture.expected else "the-maze"), *draw_expected(picture)])
+        panels.append(
+            [words.say("expected-path" if picture.expected else "the-maze"), *draw_expected(picture)]
+        )
     captions = words.say("legend").split("\n") if picture.given and picture.wrong_step is not None else []
     if (len(picture.rows), len(picture.rows[0])) != picture.size:
         captions.append(words.say("cropped", rows=picture.size[0], columns=picture.size[1]))
@@ -104,7 +108,9 @@ def _side_by_side(panels: Sequence[Sequence[str]]) -> list[str]:
     if sum(widths) - _GAP > _WIDTH:
         return []
     return [
-        "".join(part + " " * (width - _columns(part)) for part, width in zip(parts, widths, strict=True)).rstrip()
+        "".join(
+            part + " " * (width - _columns(part)) for part, width in zip(parts, widths, strict=True)
+        ).rstrip()
         for parts in zip_longest(*panels, fillvalue="")
     ]
 

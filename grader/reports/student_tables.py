@@ -20,9 +20,14 @@ def status_style(row: Row) -> str:
     return "yellow" if row.score is None or row.score > 0 else "red"
 
 
-def _table(headings: Sequence[str], rows: Iterable[Sequence[Text | str]], numbers: Sequence[int]) -> list[Text]:
+def _table(
+    headings: Sequence[str], rows: Iterable[Sequence[Text | str]], numbers: Sequence[int]
+) -> list[Text]:
     """The columns in `numbers` are set flush right."""
-    cells = [[Text(each, "bold") for each in headings], *([Text.assemble(each) for each in row] for row in rows)]
+    cells = [
+        [Text(each, "bold") for each in headings],
+        *([Text.assemble(each) for each in row] for row in rows),
+    ]
     for index, column in enumerate(zip(*cells, strict=True)):
         width = max(cell.cell_len for cell in column)
         for cell in column:
@@ -59,16 +64,23 @@ def mazes(result: Result, reference: Result | None, words: Catalogue, fold: bool
         own = [tally for tally in result.tallies if tally.group in members]
         cells = (_tally([tally for tally in own if tally.check == check], words) for check in columns)
         whole = {(tally.group, tally.check): tally for tally in own if tally.run == tally.total}
-        same = [tally for tally in (reference.tallies if reference else ()) if (tally.group, tally.check) in whole]
+        same = [
+            tally for tally in (reference.tallies if reference else ()) if (tally.group, tally.check) in whole
+        ]
         return [clean(title, 30), *cells, _time(list(whole.values())), *([_time(same)] if reference else [])]
 
-    headings = [words.say("mazes"), *(words.say(f"column-{check}").removeprefix("column-") for check in columns)]
+    headings = [
+        words.say("mazes"),
+        *(words.say(f"column-{check}").removeprefix("column-") for check in columns),
+    ]
     times = [words.say(label) for label in ("your-time", "reference-time")[: 2 if reference else 1]]
     numbers = range(len(headings), len(headings) + len(times))
     return _table(headings + times, (row(*each) for each in rows.items()), numbers)
 
 
-def growth(result: Result, reference: Result | None, words: Catalogue, findings: Sequence[Finding]) -> list[Text]:
+def growth(
+    result: Result, reference: Result | None, words: Catalogue, findings: Sequence[Finding]
+) -> list[Text]:
     """The highest rungs of the functions that are too slow."""
     slow = {squash(str(finding.params.get("function"))) for finding in findings}
     timings = [each for each in result.timings if squash(each.function) in slow] or list(result.timings)

@@ -37,17 +37,27 @@ class _Report:
 
     def brief(self) -> list[Text]:
         first, others = self._failures[:1], self._failures[1:]
-        lines = [*self._head(), *student_tables.mazes(self._mark.result, self._reference, self._words, fold=True)]
+        lines = [
+            *self._head(),
+            *student_tables.mazes(self._mark.result, self._reference, self._words, fold=True),
+        ]
         if passed := [row.id for row in self._rows.values() if row.passed]:
-            lines += self._wrapped(Text.assemble((self._words.say("passed-checks"), "green"), " ", ", ".join(passed)))
+            lines += self._wrapped(
+                Text.assemble((self._words.say("passed-checks"), "green"), " ", ", ".join(passed))
+            )
         for ids, check in others:
-            lines += self._wrapped(Text.assemble(self._title(ids), " ", *map(self._words.message, check.findings[:1])))
+            lines += self._wrapped(
+                Text.assemble(self._title(ids), " ", *map(self._words.message, check.findings[:1]))
+            )
         lines += self._remarks(verbose=False)
         for ids, check in first:
             # The largest picture that leaves the whole mistake, and the score, on one screen.
             drafts = (self._failure(ids, check, rows) for rows in _PICTURE_ROWS)
             room = _SCREEN_LINES - 1
-            lines += next((draft for draft in drafts if len(draft) <= room), None) or self._failure(ids, check, 5)[:room]
+            lines += (
+                next((draft for draft in drafts if len(draft) <= room), None)
+                or self._failure(ids, check, 5)[:room]
+            )
         return lines
 
     def whole(self) -> list[Text]:
@@ -87,7 +97,9 @@ class _Report:
         return Text(f"{', '.join(ids)} {share}, {status}:", f"bold {student_tables.status_style(rows[0])}")
 
     def _failure(self, ids: Sequence[str], check: CheckResult, picture_rows: int | None) -> list[Text]:
-        explained = list(explain(check.findings, self._words, self._mark.student.path, picture_rows=picture_rows))
+        explained = list(
+            explain(check.findings, self._words, self._mark.student.path, picture_rows=picture_rows)
+        )
         lines = [Text(), *self._wrapped(Text.assemble(self._title(ids), " ", (explained[0].text, "bold")))]
         if any(finding.label == "cost-grows-too-fast" for finding in check.findings):
             lines += student_tables.growth(self._mark.result, self._reference, self._words, check.findings)

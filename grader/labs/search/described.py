@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-
 from grader.api.check import Answers, Check, Memory, RunTime, is_plain
 from grader.api.lab import Lab
 from grader.api.program import Call, Case

@@ -14,7 +14,6 @@ from grader.core.errors import InputError
 from grader.core.model import Cell
 from grader.core.storage import read_whole
 from grader.core.text import source_text
-from grader.labs.search.bounds import Bounds
 from grader.labs.search.description import CheckTable, MazeTable, Message, placeholders
 from grader.maze.grid import OPEN, WALL, Grid
 
@@ -22,7 +21,13 @@ from grader.maze.grid import OPEN, WALL, Grid
 START, GOAL, BOTH = "S", "G", "B"
 _FILE = "maze.txt"
 _MOST_MB = 1
-_OUTPUTS = {"yes-no": Kind.BOOLEAN, "cells": Kind.CELLS, "moves": Kind.TEXT, "steps": Kind.INTEGER, "length": Kind.INTEGER}
+_OUTPUTS = {
+    "yes-no": Kind.BOOLEAN,
+    "cells": Kind.CELLS,
+    "moves": Kind.TEXT,
+    "steps": Kind.INTEGER,
+    "length": Kind.INTEGER,
+}
 
 
 def with_ends(grid: Grid, start: Cell, goal: Cell) -> Grid:

@@ -156,7 +156,7 @@ class CppProgram(Program):
             return self._running().console.memory_fault(rounds)
         return calling.memory_fault(self._running().executable, rounds)
 
-    def fixed_storage(self) -> Finding | None:
+    def fixed_storage(self, wholly: bool = False) -> Finding | None:
         version = self._version
         if not version.binary:
             return None

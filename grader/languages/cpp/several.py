@@ -85,8 +85,8 @@ class Several(Program):
                 return fault
         return None
 
-    def fixed_storage(self) -> Finding | None:
-        return next(filter(None, (program.fixed_storage() for program in self._all)), None)
+    def fixed_storage(self, wholly: bool = False) -> Finding | None:
+        return next(filter(None, (program.fixed_storage(wholly) for program in self._all)), None)
 
     def close(self) -> None:
         for program in self._all:

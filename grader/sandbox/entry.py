@@ -1,12 +1,13 @@
 """The life of a child, however it was started."""
 
+import errno
 import os
 import signal
 from collections.abc import Callable
 from os import _exit  # bound now: students get a tame one
 from typing import NoReturn
 
-from grader.sandbox.faults import report_if_machines
+from grader.sandbox.faults import report
 from grader.sandbox.frames import BELL, frame
 
 BROKEN_STATUS = 70  # EX_SOFTWARE. Not 1, which Windows gives to a process that is killed.
@@ -20,7 +21,8 @@ def run_child(set_up: Callable[[], object], serve: Callable[[], None]) -> NoRetu
         os.write(2, BELL)
         serve()
     except BaseException as error:
-        report_if_machines(error)
+        if isinstance(error, OSError) and error.errno != errno.EBADF:  # a student can close our descriptors
+            report(error)
         os.write(2, f"\n{error!r}".encode())
     finally:
         _exit(BROKEN_STATUS)

@@ -2,7 +2,9 @@
 
 import ctypes
 import os
-from collections.abc import Collection, Iterator
+import stat
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 
 from landlock import FSAccess, Ruleset
 
@@ -25,8 +27,8 @@ def file_rules(policy: Policy, scratch: str) -> Ruleset:
     ctypes.set_errno(0)  # the binding takes any errno, however old, for a failure
     rules = Ruleset()
     grants = [(os.devnull, _WRITE_FILE), (scratch, _SCRATCH)]
-    hidden = {os.path.realpath(path) for path in policy.hide}
-    for root in {os.path.realpath(path) for path in policy.read if os.path.exists(path)}:
+    hidden = _resolved(policy.hide)
+    for root in _resolved(policy.read):
         for path, access in _grants(root, hidden - {root}):
             grants.append((path, access | FSAccess.EXECUTE if policy.launches else access))
     if policy.launches:
@@ -36,11 +38,20 @@ def file_rules(policy: Policy, scratch: str) -> Ruleset:
     return rules
 
 
+def _resolved(paths: Iterable[str]) -> set[str]:
+    """Those that exist. Any other error is raised: a rule that is left out would cost a mark or a secret."""
+    found = set()
+    for path in paths:
+        with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
+            found.add(os.path.realpath(path, strict=True))
+    return found
+
+
 def _grants(path: str, hidden: Collection[str]) -> Iterator[tuple[str, FSAccess]]:
     """A rule covers all below it, so a folder that holds a hidden one is granted entry by entry."""
     if path in hidden:
         return
-    if not os.path.isdir(path):
+    if not stat.S_ISDIR(os.stat(path).st_mode):
         yield path, FSAccess.READ_FILE
     elif not any(secret.startswith(path + os.sep) for secret in hidden):
         yield path, _READ_FOLDER

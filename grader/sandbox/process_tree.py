@@ -18,7 +18,7 @@ _SLACK_MB = 128
 
 
 class ProcessTree(Process):
-    """A descendant is counted from the first search that finds it, and never for more than it used."""
+    """A descendant is counted from the search that finds it, and for the short while before that."""
 
     def __init__(self, root: Process) -> None:
         super().__init__()
@@ -56,7 +56,7 @@ class ProcessTree(Process):
             for found in psutil.Process(self.pid).children(recursive=True):
                 if found not in self._descendants:
                     self._descendants[found] = cpu = sum(found.cpu_times()[:2])
-                    self._descendants_cpu += min(cpu, self._searched - self._call_began)
+                    self._descendants_cpu += min(cpu, self._searched - self._call_began, _SEARCH_SECONDS)
 
     def _measure(self) -> None:
         import psutil

@@ -1,42 +1,51 @@
 """`--json`: everything, for scripts. It is the instructor's copy, so it holds the seed."""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import msgspec
 
 from grader.core.catalogue import Catalogue
 from grader.core.model import Adjustment, CheckResult, Finding, Mark, Verdict
-from grader.core.storage import write_whole
+from grader.core.storage import replacing
 from grader.grading.run import Run, needs_review, number
 from grader.reports.rows import Row, check_rows
 from grader.settings.assignment import Assignment
 
+_ENCODER = msgspec.json.Encoder(decimal_format="number")
+
 
 def write(run: Run, path: Path, words: Catalogue) -> None:
-    encode = msgspec.json.Encoder(decimal_format="number").encode
-    # Encoded one by one, since a class's dictionaries would take more memory than all else.
-    submissions = (_submission(mark, run.words_for(mark, words)) for mark in run.marks)
-    document = {
+    """A submission at a time, since a class's whole document would take more memory than all else."""
+    with nullcontext(sys.stdout.buffer) if path == Path("-") else replacing(path) as file:
+        file.write(_encoded(_header(run, words)).removesuffix(b"\n}") + b',\n "submissions": [')
+        for index, mark in enumerate(run.marks):
+            submission = b"\n" + _encoded(_submission(mark, run.words_for(mark, words)))
+            file.write((b"," if index else b"") + submission.replace(b"\n", b"\n  "))
+        file.write(b"\n ]\n}\n")
+
+
+def _encoded(value: object) -> bytes:
+    content = msgspec.json.format(_ENCODER.encode(value), indent=1)
+    return content.replace(b"##[", rb"##\u005b")  # the same value, but no command in a GitHub log
+
+
+def _header(run: Run, words: Catalogue) -> dict[str, object]:
+    header = {
         "schema": 1,
         "version": run.version,
         "seed": run.assignment.seed,
         "assignment": _settings(run.assignment),
         "confined": run.confined,
-        "submissions": [msgspec.Raw(encode(submission)) for submission in submissions],
     }
     if run.passed_over:
-        document["passed_over"] = [
+        header["passed_over"] = [
             _finding(finding, words) | {"file": finding.params.get("file")} for finding in run.passed_over
         ]
     if run.similar is not None:
-        document["similar"] = run.similar
-    content = msgspec.json.format(encode(document), indent=1) + b"\n"
-    content = content.replace(b"##[", rb"##\u005b")  # the same value, but no command in a GitHub log
-    if path == Path("-"):
-        sys.stdout.buffer.write(content)
-    else:
-        write_whole(path, content)
+        header["similar"] = run.similar
+    return header
 
 
 def _settings(assignment: Assignment) -> dict[str, object]:

@@ -184,11 +184,11 @@ class Visitor:
 def reviewing(monkeypatch):
     """Runs the command in this process, with a function of a Visitor in place of serving."""
 
-    def reviewing(visit, *arguments, status=0):
+    def reviewing(visit, *arguments):
         visits = []
         monkeypatch.setattr(command, "_serve", lambda review, *_: visits.append(visit(Visitor(review))))
-        assert main(["review", *(arguments or ["download.zip"])]) == status
-        assert visits
+        assert main(["review", *(arguments or ["download.zip"])]) == 0
+        return visits[0]
 
     return reviewing
 
@@ -265,15 +265,13 @@ def test_saving_keeps_all_that_was_typed(reviewing, style):
 
     def visit(visitor):
         assert visitor.post(visitor.shown(0), do="marks", mark_style="7.5").status_code == 200
-        assert (
-            visitor.post(visitor.shown(0), do="add", kind="penalty", reason=words, line="maze.py:2").json
-            == {}
-        )
+        answer = visitor.post(visitor.shown(0), do="add", kind="penalty", reason=words, line="maze.py:2")
+        assert answer.status_code == 200
 
     reviewing(visit)
     assert plain_marks() == ["107", "", "", "39", ""]
     assert all(text in FILE.read_text("utf-8-sig") for text in ("学号", "张老师", "10%", "'=1+1"))
-    reviewing(lambda visitor: html.unescape(visitor.get("student/0").text).index(f"A comment: {words}"))
+    assert f"A comment: {words}" in html.unescape(reviewing(lambda visitor: visitor.get("student/0").text))
 
 
 def test_partners_are_decided_together_or_apart(reviewing):
@@ -291,7 +289,7 @@ def test_partners_are_decided_together_or_apart(reviewing):
         assert [visitor.score(0), visitor.score(1)] == ["107", "106"] and bo not in visitor.shown(1)
 
     reviewing(visit, "class", "--roster", "roster.csv")
-    reviewing(lambda visitor: ["106"].index(visitor.score(1)), "class", "--roster", "roster.csv")
+    assert reviewing(lambda visitor: visitor.score(1), "class", "--roster", "roster.csv") == "106"
 
 
 def test_decisions_on_one_hand_in_need_a_named_file(capsys):

@@ -61,9 +61,7 @@ def _mistakes(mark: Mark) -> list[CheckResult]:
 
 
 def _kind(finding: Finding) -> str:
-    """What tells two mistakes with one label apart: the kind of slip, or the type of an exception."""
-    if finding.edit:
-        return finding.edit.label
+    """What tells two mistakes with one label apart: the type of an exception."""
     name = str(finding.params.get("error", "")).partition(":")[0]
     return name if name.isidentifier() else ""
 

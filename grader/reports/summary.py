@@ -10,8 +10,6 @@ from grader.core.catalogue import Catalogue
 from grader.core.model import Mark, Student, Verdict
 from grader.grading.run import Run, highest_score, needs_review, number, unmarked
 from grader.reports.causes import Cause, edit_line, first_cause, review_reasons, shared_causes, slips
-from grader.reports.rows import adjustment_lines as adjustment_lines
-from grader.reports.rows import class_words as class_words
 from grader.reports.rows import is_adjusted, one_line
 
 _BANDS = 10

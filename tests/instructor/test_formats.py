@@ -130,6 +130,7 @@ def test_a_total_that_waits_for_manual_points_is_blank_or_out_of_the_rest(run_of
 
 def test_the_json_still_has_all_of_the_first_release(tmp_path, monkeypatch):
     source = (SUBMISSIONS / "turn-left-turns-right/maze.py").read_bytes()
+    source += b"\ninput()\n"  # for a note
     monkeypatch.chdir(
         plant(tmp_path, {"class/al/maze.py": source, "a.csv": "student,penalty,reason\nal,2,untidy"})
     )

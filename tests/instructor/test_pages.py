@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 from browsing import browser, page  # noqa: F401
 from downloads import plant, zipped
-from support import RIGHT, SUBMISSIONS, with_body
+from support import RIGHT, ROOT, SUBMISSIONS, with_body
 
 from grader.cli.main import main
+from grader.core.catalogue import LANGUAGES, read_wording
 from grader.core.model import Student
 from grader.reports.html.pages import Pages
 from grader.reports.html.site import page_names
@@ -154,3 +155,14 @@ def test_page_names_are_safe_and_distinct():
     names = page_names([Student(name, path=name) for name in people])
     assert len({name.lower() for name in names} - {"index.html", "con.html"}) == len(people)
     assert all(name[0].isalnum() and "/" not in name and len(name) < 80 for name in names)
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_every_label_in_a_template_has_its_wording(lang):
+    package = ROOT / "grader"
+    folders = ("core", "gradebook", "reports", "reports/html", "review")
+    known = {label for folder in folders for label in read_wording(package / folder, lang)}
+    files = [*package.glob("re*/**/templates/*.html"), *package.glob("review/*.py")]
+    pattern = r"""(?:say|_error)\(["']([a-z-]+[a-z])["']"""
+    used = {label for file in files for label in re.findall(pattern, file.read_text("utf-8"))}
+    assert len(used) > 80 and used - known == set()

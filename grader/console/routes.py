@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from operator import itemgetter
 
 from msgspec import Struct
 
 from grader.console.notation import (
     BARE_PAIRS,
-    BRACKETED,
     LABELLED,
     MARKED_PAIRS,
+    WITH_A_COMMA,
     Notation,
     notations_in,
     plain,
@@ -105,6 +104,16 @@ class RouteStyle(Struct, frozen=True):
     notation: Notation
     mentions: frozenset[Wording] = frozenset()  # such as "from (1,1) to (8,8)", which is no route
 
+    @property
+    def is_bare(self) -> bool:
+        return self.notation.pattern in BARE_PAIRS
+
+    def likeness(self, cells: Sequence[Cell], grid: Grid) -> int:
+        """It counts different steps, but not among pairs of 0 and 1, which the rows of a maze hold too."""
+        telling = [cell for cell in cells if max(cell) + self.notation.base > 1]
+        steps = {(a, b) for a, b in pairwise(telling) if are_neighbours(a, b)}
+        return sum(3 if grid.is_open(*a) and grid.is_open(*b) else 1 for a, b in steps)
+
     def worded_cells(self, text: str) -> Iterator[tuple[Cell, Wording]]:
         for line in text.split("\n"):
             parts = self.notation.pattern.split(line)
@@ -124,19 +133,17 @@ class RouteStyle(Struct, frozen=True):
         routes = puzzle.ranked(_forwards(run, puzzle) for run in _runs(cells, puzzle))
         if not routes or puzzle.is_route(routes[0]):
             return routes
-        closed = _closed_runs(cells, puzzle, self.notation.pattern in BARE_PAIRS)
-        return puzzle.ranked(filter(puzzle.is_route, (_forwards(run, puzzle) for run in closed))) + routes
+        closed = _closed_runs(cells, puzzle, self.is_bare)
+        legal = puzzle.ranked(filter(puzzle.is_route, (_forwards(run, puzzle) for run in closed)))
+        if self.is_bare or self.notation.pattern is WITH_A_COMMA:
+            routes = [route for route in routes if self.likeness(route, puzzle.grid) >= _LEAST_LIKENESS]
+        return legal + routes
 
 
 def _styles_in(text: str) -> list[RouteStyle]:
     """Only a label, as in x=3, y=1, can put the column first."""
     notations = notations_in(text, (*MARKED_PAIRS, *BARE_PAIRS))
     return [RouteStyle(each) for each in notations if each.pattern in LABELLED or not each.swapped]
-
-
-def _likeness(cells: Sequence[Cell], grid: Grid) -> int:
-    steps = {(a, b) for a, b in pairwise(cells) if are_neighbours(a, b)}
-    return sum(3 if grid.is_open(*a) and grid.is_open(*b) else 1 for a, b in steps)
 
 
 def _mentions(style: RouteStyle, live: Iterable[str], dead: str) -> frozenset[Wording]:
@@ -150,22 +157,28 @@ def _mentions(style: RouteStyle, live: Iterable[str], dead: str) -> frozenset[Wo
     return frozenset(beside - on_route)
 
 
+def _best_style(styles: Sequence[RouteStyle], printed: Sequence[tuple[str, Puzzle]]) -> RouteStyle | None:
+    """The first that gives a legal route for every maze. Failing that, the one that is most like a route.
+
+    Any numbers make bare pairs, so these count only if they make a legal route.
+    """
+    best, most = None, (0, 0)
+    for style in styles:
+        found = ((style.routes(text, puzzle), puzzle) for text, puzzle in printed)
+        legal = sum(bool(routes) and puzzle.is_route(routes[0]) for routes, puzzle in found)
+        if legal == len(printed):
+            return style
+        likeness = sum(style.likeness(style.cells(text), puzzle.grid) for text, puzzle in printed)
+        if (legal, likeness) > most and (legal or not style.is_bare):
+            best, most = style, (legal, likeness)
+    return best if most >= (0, _LEAST_LIKENESS) else None
+
+
 def learn_style(live: Sequence[tuple[str, Puzzle]], dead: str = "") -> RouteStyle | None:
     """The way of reading under which the output for live mazes is most like a route, if it is like one."""
     texts = [text for text, _ in live]
-
-    def likeness(style: RouteStyle) -> int:
-        # Rows of digits hold bare pairs too, so these count only if they make a whole route.
-        if style.notation.pattern in BARE_PAIRS and not any(
-            any(map(puzzle.is_route, style.routes(text, puzzle))) for text, puzzle in live
-        ):
-            return 0
-        return sum(_likeness(style.cells(text), puzzle.grid) for text, puzzle in live)
-
-    style = max(_styles_in("\n".join(texts)), key=likeness, default=None)
-    if not style or likeness(style) < _LEAST_LIKENESS:
-        return None
-    return RouteStyle(style.notation, _mentions(style, texts, dead))
+    style = _best_style(_styles_in("\n".join(texts)), live)
+    return style and RouteStyle(style.notation, _mentions(style, texts, dead))
 
 
 def routes_in(text: str, grid: Grid, start: Cell, goal: Cell, base: int = 0, moves: int = 4) -> list[Route]:
@@ -174,13 +187,7 @@ def routes_in(text: str, grid: Grid, start: Cell, goal: Cell, base: int = 0, mov
     Legal ones come first, the shortest first. The others follow, the longest first.
     """
     text, puzzle = plain(text), Puzzle(grid, start, goal, moves)
-    listed: list[tuple[int, list[Route]]] = []
-    for style in (style for style in _styles_in(text) if style.notation.base == base):
-        routes = style.routes(text, puzzle)
-        if routes and puzzle.is_route(routes[0]):
-            return routes
-        # The rows of a maze in 0s and 1s hold pairs too.
-        likeness = _likeness([cell for cell in style.cells(text) if max(cell) + base > 1], grid)
-        if style.notation.pattern in (BRACKETED, *LABELLED) or likeness >= _LEAST_LIKENESS:
-            listed.append((likeness, routes))
-    return max(listed, key=itemgetter(0))[1] if listed else []
+    styles = [style for style in _styles_in(text) if style.notation.base == base]
+    if best := _best_style(styles, [(text, puzzle)]):
+        return best.routes(text, puzzle)
+    return next(filter(None, (style.routes(text, puzzle) for style in styles)), [])

@@ -47,8 +47,7 @@ def losses(submission: dict) -> list[tuple[object, ...]]:
     for check in submission["checks"]:
         if check["verdict"] != "passed":
             first = next(iter(check["findings"]), {})
-            line = (first.get("place") or {}).get("line")
-            lost.append((check["id"], check["verdict"], check["points"], first.get("label"), line))
+            lost.append((check["id"], check["verdict"], check["score"], first.get("label"), first.get("line")))
     return lost
 
 

@@ -229,3 +229,9 @@ def test_an_error_has_its_line_even_inside_a_template(workspace):
 )
 def test_each_linkers_words_for_an_undefined_function_are_read(log):
     assert [error.text for error in read_errors(log)] == ["undefined reference to 'PrintRoute'"]
+
+
+def test_a_wrong_delete_is_still_told_once_it_is_taken_as_read(habits):
+    runs = [habits.run([task("wrong_delete", seed=seed)])[0] for seed in range(4)]
+    assert [[misuse.label for misuse in run.misuses] for run in runs] == [["wrong-delete"]] * 4
+    assert not habits.run([task("format")])[0].misuses

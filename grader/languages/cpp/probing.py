@@ -66,7 +66,7 @@ def set_up(command: list[str], folder: Path, served: bool) -> Toolchain:
     sanitized = _has_sanitizer(compiler)
     flags = [*_FLAGS, *(_SANITIZE if sanitized else []), *(["-fPIC"] if served else [])]
     for options in map(str.split, _OPTIONAL_FLAGS):
-        if compiler.accepts(*flags, *options, "-fsyntax-only", "-x", "c++", "-"):
+        if options[0] not in flags and compiler.accepts(*flags, *options, "-fsyntax-only", "-x", "c++", "-"):
             flags += options
     with ThreadPoolExecutor() as pool:
         header = pool.submit(

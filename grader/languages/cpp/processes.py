@@ -27,6 +27,7 @@ _SANITIZER_OPTIONS = (
     "malloc_fill_byte=0:max_malloc_fill_size=262144:malloc_context_size=2:quarantine_size_mb=16:"
     "max_allocation_size_mb=4096"
 )
+_LENIENT = ":alloc_dealloc_mismatch=0:new_delete_type_mismatch=0"
 # Functions that change what lies outside a process's snapshot: a program that names one gets a process a job.
 _LASTING_EFFECTS = re.compile(
     rb"(?:signal|sigaction|sigprocmask|alarm|setitimer|chdir|umask|mmap|mmap64|sbrk|syscall|dlopen|iconv_open"
@@ -52,8 +53,17 @@ class Processes:
         self._served = workspace.toolchain.served
         self._child: Child | None = None
         self._seen: set[int] = set()
+        self._overlooks_wrong_deletes = False
+
+    def overlook_wrong_deletes(self, overlook: bool) -> None:
+        if overlook != self._overlooks_wrong_deletes:
+            self._overlooks_wrong_deletes = overlook
+            self.close()
+
+    @property
+    def _environment(self) -> dict[str, str]:
         options = f"{_SANITIZER_OPTIONS}:symbolize={0 if self._served else 1}"
-        self._environment = environment() | {"ASAN_OPTIONS": options}
+        return environment() | {"ASAN_OPTIONS": options + (_LENIENT if self._overlooks_wrong_deletes else "")}
 
     def run(self, tasks: Sequence[Task]) -> list[Remains]:
         """Of the first few tasks, and at least of one. Only the last can have crashed or been stopped."""

@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -24,6 +25,7 @@ _PEAK = re.compile(r"\ngrader: peak (\d{1,15})\n")
 _FILE_AND_LINE = re.compile(r"([\w.+-]+):(\d{1,7})\b")
 _FILE_TOO_LARGE = -25  # SIGXFSZ
 _REPORTS_BYTES = 1 << 17
+_TIMES_FOR_A_HABIT = 2
 _MOST_LEAKS, _ALL_SITES = 16, 1024
 
 
@@ -40,18 +42,41 @@ class Runner:
         self._workspace, self._binary, self._place, self._broken = workspace, binary, place, broken
         self._processes = Processes(workspace, binary)
         self._places: dict[str, Place | None] = {}
+        self._wrong_deletes: dict[frozenset[str], list[Finding | None]] = {}  # of each run of these steps
         self._finds_lines = bool(workspace.toolchain.symbolizer) or not workspace.toolchain.served
 
     def run(self, tasks: Sequence[Task]) -> list[Execution]:
         """In order, stopping after a costly one."""
         executions: list[Execution] = []
         while len(executions) < len(tasks) and not (executions and executions[-1].is_costly):
-            waiting = tasks[len(executions) :]
-            for task, remains in zip(waiting, self._processes.run(waiting), strict=False):
-                executions.append(self._execution(task, remains))
-                if executions[-1].is_costly:
+            for execution, _ in self._run_some(tasks[len(executions) :]):
+                executions.append(execution)
+                if execution.is_costly:
                     break
         return executions
+
+    def _run_some(self, tasks: Sequence[Task]) -> Iterator[tuple[Execution, str]]:
+        """The first few, each with its log.
+
+        Reporting a wrong delete takes longer than a whole job, and would count in its time. So one that the
+        same steps have made every time is taken as read.
+        """
+        steps = _step_names(tasks[0])
+        history = self._wrong_deletes.setdefault(steps, [])
+        habitual = history[0] if len(history) >= _TIMES_FOR_A_HABIT and all(history) else None
+        self._processes.overlook_wrong_deletes(bool(habitual))
+        if any(history):
+            tasks = list(takewhile(lambda task: _step_names(task) == steps, tasks))
+        for task, remains in zip(tasks, self._processes.run(tasks), strict=False):
+            log = remains.files.get(ERRORS, b"").decode(errors="replace")
+            execution = self._execution(task, remains, log)
+            if habitual:
+                execution = replace(execution, misuses=[*execution.misuses, habitual])
+            elif _step_names(task) == steps:
+                history.append(
+                    next((each for each in execution.misuses if each.label == "wrong-delete"), None)
+                )
+            yield execution, log
 
     def unset_read(self, tasks: Sequence[Task], meaning: Callable[[Execution], object]) -> Finding | None:
         """The first variable or block that changes how a task goes, if it starts as rubbish, not zeros."""
@@ -62,10 +87,9 @@ class Runner:
 
     def _unset_read(self, task: Task, meaning: Callable[[Execution], object]) -> Finding | None:
         def attempt(rubbish_sites: int) -> tuple[object, list[Report]]:
-            (remains,) = self._processes.run([replace(task, rubbish_sites=rubbish_sites)])
-            execution = self._execution(task, remains)
+            ((execution, log),) = self._run_some([replace(task, rubbish_sites=rubbish_sites)])
             misuses = {misuse.label for misuse in execution.misuses}
-            sites = read_sites(_log(remains), "unset-variable", "unset-memory")
+            sites = read_sites(log, "unset-variable", "unset-memory")
             return (meaning(execution), execution.fault is None, misuses), sites
 
         usual, _ = attempt(0)
@@ -80,8 +104,8 @@ class Runner:
     def close(self) -> None:
         self._processes.close()
 
-    def _execution(self, task: Task, remains: Remains) -> Execution:
-        log, printed = _log(remains), remains.files.get(OUTPUT, b"")
+    def _execution(self, task: Task, remains: Remains, log: str) -> Execution:
+        printed = remains.files.get(OUTPUT, b"")
         most = self._workspace.limits.output_for(task.job.size)
         reports = read_reports(log)
         leaks = sorted(read_sites(log, "memory-not-freed")[:_MOST_LEAKS], key=lambda leak: -leak.bytes)
@@ -166,5 +190,5 @@ class Runner:
         return [line for line in done[1].splitlines() if not line.startswith(symbolizer)]
 
 
-def _log(remains: Remains) -> str:
-    return remains.files.get(ERRORS, b"").decode(errors="replace")
+def _step_names(task: Task) -> frozenset[str]:
+    return frozenset(name for name, _ in task.steps)

@@ -2,7 +2,10 @@
 
 import csv
 import io
+import json
+import struct
 import zipfile
+import zlib
 
 
 class _RawName(zipfile.ZipInfo):
@@ -22,6 +25,37 @@ def zipped(files, encoding=None):
                 info.encoding = encoding
             archive.writestr(info, content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
+
+
+def seven_zipped(files):
+    import libarchive
+
+    buffer = io.BytesIO()
+    with libarchive.custom_writer(buffer.write, "7zip") as archive:
+        for name, content in files.items():
+            data = content if isinstance(content, bytes) else content.encode()
+            archive.add_file_from_memory(name, len(data), data)
+    return buffer.getvalue()
+
+
+def rarred(files, flags=0):
+    """RAR 4 without compression, since no free program writes RAR."""
+
+    def block(kind, flags, fields):
+        header = struct.pack("<BHH", kind, flags, 7 + len(fields)) + fields
+        return struct.pack("<H", zlib.crc32(header) & 0xFFFF) + header
+
+    archive = b"Rar!\x1a\x07\0" + block(0x73, 0, bytes(6))
+    for name, text in files.items():
+        data, size = text.encode(), len(text.encode())
+        fields = struct.pack("<IIBIIBBHI", size, size, 2, zlib.crc32(data), 0, 20, 0x30, len(name), 0x20)
+        archive += block(0x74, 0x8000 | flags, fields + name.encode()) + data
+    return archive + block(0x7B, 0x4000, b"")
+
+
+def notebook(*cells, language="python"):
+    cells = [{"cell_type": "code", "source": cell.splitlines(True), "outputs": []} for cell in cells]
+    return json.dumps({"cells": cells, "metadata": {"kernelspec": {"language": language}}, "nbformat": 4})
 
 
 def plant(folder, files):

@@ -1,6 +1,7 @@
 """From the command line to marks and files: what `grade` and `grade review` share."""
 
 import argparse
+import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,13 +12,13 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from grader.cli.options import add_grading_options, prepare
-from grader.cli.outputs import refuse_overwriting, write_reports
+from grader.cli.outputs import input_files, refuse_overwriting, write_reports
 from grader.core.catalogue import Catalogue
 from grader.core.errors import InputError
 from grader.gradebook.marking import grade_intake
 from grader.grading.plugins import Plugins
 from grader.grading.run import Run
-from grader.intake.handin import HandIn, Unreadable
+from grader.intake.handin import HandIn, Intake, Unreadable
 from grader.sandbox import cores
 from grader.sandbox.pool import Sandbox
 
@@ -34,6 +35,7 @@ def add_marking_options(parser: argparse.ArgumentParser, plugins: Plugins) -> No
         add(f"--{name}", dest=name, type=Path, metavar=report.metavar, help=report.help)
     add = parser.add_argument_group("for a class").add_argument
     add("--adjustments", metavar="FILE", help="a CSV of manual marks and penalties, each with a reason")
+    add("--roster", metavar="FILE", help="a CSV of people, with their usernames and groups")
     add("--sheet", type=Path, metavar="FILE", help="fill in this Canvas or Moodle sheet, as FILE-filled.csv")
     add("--column", metavar="TITLE", help="the sheet's column to fill, if it has several")
     add("--similarity", action="store_true", help="list pairs that share code, as advice only")
@@ -54,9 +56,26 @@ class Marking:
         self.grader, self.intake = prepare(options, options.paths, plugins, sandbox)
         if not self.intake.is_class:
             _require_readable(self.intake.hand_ins[0], options.paths[0], self.words)
-        refuse_overwriting(options, self.grader.assignment, self.targets.values())
         self.whole_class = self.intake.whole_class
         self.sheet = _read_sheet(options)
+        inputs = input_files(options, self.grader.assignment)
+        outputs = [*self.targets.values(), *([self.sheet.target] if self.sheet else [])]
+        refuse_overwriting(inputs, outputs)
+        self.intake = _without_own_files(self.intake, {*inputs, *map(os.path.realpath, outputs)})
+        self._identify_students()
+
+    def _identify_students(self) -> None:
+        options, assignment = self._options, self.grader.assignment
+        if self.sheet:
+            from grader.gradebook.enrolment import with_sheet
+
+            self.intake = with_sheet(self.intake, self.sheet, assignment.late)
+        if roster := options.roster or assignment.roster:
+            from grader.gradebook.people import with_roster
+
+            self.intake = with_roster(self.intake, Path(roster))
+        if vars(options)["moodle-feedback"] and not (self.sheet and self.sheet.lms == "moodle"):
+            _refuse_teams(self.intake)
 
     def grade(self, adjusted: bool = True) -> Run:
         """The marks are in the order of `intake.hand_ins`."""
@@ -87,6 +106,22 @@ def _require_readable(hand_in: HandIn, path: Path, words: Catalogue) -> None:
         hand_in.read()
     except Unreadable as problem:  # it may be a whole download, cut short
         raise InputError(f"{path}: {words.message(problem.finding)} {words.hint(problem.finding)}") from None
+
+
+def _without_own_files(intake: Intake, own: set[str]) -> Intake:
+    """What this run reads or writes is not passed over, and the name of a private maze is no news."""
+    others = (one for one in intake.passed_over if os.path.realpath(str(one.params["file"])) not in own)
+    return replace(intake, passed_over=tuple(others))
+
+
+def _refuse_teams(intake: Intake) -> None:
+    from grader.gradebook.enrolment import possible_team
+
+    if team := possible_team(intake):
+        raise InputError(
+            f"--moodle-feedback: {team.name} may be a team, whose page Moodle could give to another student. "
+            "Add the grading worksheet with --sheet FILE, so that each member gets their own."
+        )
 
 
 def _read_sheet(options: argparse.Namespace) -> "Sheet | None":

@@ -14,16 +14,15 @@ from grader.grading.run import Run
 from grader.settings.assignment import FILE_NAME, Assignment
 
 
-def refuse_overwriting(options: argparse.Namespace, assignment: Assignment, targets: Iterable[Path]) -> None:
-    inputs = (
-        *options.paths,
-        *assignment.mazes,
-        assignment.adjustments,
-        options.sheet,
-        options.assignment,
-        FILE_NAME,
-    )
-    taken = {os.path.realpath(path) for path in inputs if path and os.path.isfile(path)}
+def input_files(options: argparse.Namespace, assignment: Assignment) -> set[str]:
+    """The real paths of the files that a run reads."""
+    named = (options.assignment, options.roster, options.sheet, *options.paths)
+    inputs = (*named, FILE_NAME, *assignment.mazes, assignment.adjustments, assignment.roster)
+    return {os.path.realpath(path) for path in inputs if path and os.path.isfile(path)}
+
+
+def refuse_overwriting(inputs: Iterable[str], targets: Iterable[Path]) -> None:
+    taken = set(inputs)
     for target in targets:
         if (place := os.path.realpath(target)) in taken:
             raise InputError(f"{target}: this run reads or writes that file already. Choose another name.")

@@ -21,6 +21,8 @@ def days_late(student: Student, late: Late) -> int | None:
 
 
 def _overdue(student: Student, late: Late) -> timedelta | None:
+    if student.overdue:
+        return timedelta(seconds=student.overdue)
     if not late.due or not student.submitted:
         return None
     sent = datetime.fromisoformat(student.submitted)
@@ -40,7 +42,7 @@ def with_lateness(student: Student, late: Late) -> Student:
     return student if days is None else replace(student, late=days > 0)
 
 
-def late_penalty(student: Student, late: Late, maximum: Decimal = Decimal(100)) -> Adjustment | None:
+def late_penalty(student: Student, late: Late, maximum: Decimal) -> Adjustment | None:
     """Where the LMS says late but not by how much, it counts as one day."""
     amount = late.cost(days_late(student, late) or 1, maximum)
     return Adjustment("late", amount) if student.late and amount else None

@@ -16,7 +16,7 @@ _WORK_WORDS = """
     rubric run sample scheme scratch screenshot script second setup skeleton sol solution solve solver
     source spec src stage start starter step stub syllabus task temp template test testing the third tmp
     tool try turn unit untitled unzip updated util utility ver version walk walker wall way week wip work
-    working astar cell deque graph grid heap node notebook queue search stack
+    working astar cell correction deque fixes graph grid heap node notebook queue search stack
 """
 _WORK = frozenset(word + plural for word in _WORK_WORDS.split() for plural in ("", "s"))
 _CHINESE_WORK = re.compile(

@@ -73,7 +73,7 @@ class _Roll:
         for hand_in, places in zip(found.hand_ins, matches, strict=True):
             if len(places) == 1 and claims[places[0]] == 1:
                 self._replace(places[0], hand_in, brings_others)
-            elif places:
+            elif places or (self.has_class and not found.whole_class and not owner(hand_in.student.name)):
                 doubt = Doubt("replaces-nobody", {"file": clean(hand_in.student.path)})
                 self.hand_ins.append(replace(hand_in, doubts=(*hand_in.doubts, doubt)))
             else:
@@ -101,7 +101,8 @@ class _Roll:
         for number in (student.id, student.name, *filter(str.isdigit, words)):
             if number and id_key(number) in self._by_id:
                 return self._by_id[id_key(number)]
-        places = self._by_name.get(name_key(student.name)) or self._by_name.get("".join(words), [])
+        keys = name_keys(student.name) | name_keys(" ".join(words))
+        places = sorted({place for key in keys for place in self._by_name.get(key, ())})
         return [place for place in places if not (student.id and self.hand_ins[place].student.id)]
 
     def _replace(self, place: int, later: HandIn, brings_others: bool) -> None:

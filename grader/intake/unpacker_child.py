@@ -4,6 +4,7 @@ import locale
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from ctypes import c_int, c_void_p
 from functools import partial
 from typing import Any, Literal
 
@@ -63,9 +64,11 @@ def _serve(answer: Callable[[Request], Reply]) -> None:
 
 
 def _unpack(libarchive: Any, request: Request) -> Reply:
+    # The binding leaves this out, and libarchive decodes an encrypted RAR as if it were a damaged one.
+    is_encrypted = libarchive.ffi.ffi("entry_is_encrypted", [c_void_p], c_int)
     try:
         with open(FILE, "rb") as file, libarchive.fd_reader(file.fileno(), filter_name="none") as archive:
-            return _read(archive, request)
+            return _read(archive, request, is_encrypted)
     except libarchive.ArchiveError as error:
         cause = str(error.msg).lower()
         if "encrypt" in cause:
@@ -73,12 +76,14 @@ def _unpack(libarchive: Any, request: Request) -> Reply:
         return Reply(problem="archive-unsupported" if "support" in cause else "archive-broken")
 
 
-def _read(archive: Any, request: Request) -> Reply:
+def _read(archive: Any, request: Request, is_encrypted: Callable[[int], int]) -> Reply:
     entries: list[Entry] = []
     room = limits.TAR
     for count, member in enumerate(archive):
         if count >= request.most_entries:
             return Reply(problem="too-many-entries")
+        if is_encrypted(member._entry_p):
+            return Reply(problem="archive-encrypted")
         if not member.isdir and not member.isreg:
             continue
         name = member.pathname or "_"

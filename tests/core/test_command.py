@@ -16,16 +16,16 @@ from grader.cli.main import main
 from grader.sandbox.pool import can_confine
 
 EXPECTED = {
-    "endless-loop": 50,
+    "endless-loop": 90,
     "first-visits-kept": 75,
-    "left-hand-rule": 50,
+    "left-hand-rule": 90,
     "limit-of-400-steps": 90,
-    "missing-colon": 95,
+    "missing-colon": 97.5,
     "right-but-quadratic": 90,
     "right-plain": 100,
     "right-with-hookimpl": 100,
     "right-with-input-at-end": 100,
-    "turn-left-turns-right": 95,
+    "turn-left-turns-right": 97.5,
     "walk-kept-between-mazes": 90,
 }
 
@@ -54,8 +54,8 @@ def test_a_class_gets_the_same_marks_in_every_format(command, tmp_path):
     rows = csv.DictReader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines())
     assert (status, document["schema"]) == (0, 1)
     assert {each["name"]: each["score"] for each in document["submissions"]} == EXPECTED | {"empty": 0}
-    assert {row["name"]: int(row["score"]) for row in rows} == EXPECTED | {"empty": 0}
-    assert re.search(r"missing-colon.* 95", shown)
+    assert {row["name"]: float(row["score"]) for row in rows} == EXPECTED | {"empty": 0}
+    assert re.search(r"missing-colon.* 97.5", shown)
     assert command("class", "--fail-under", 1)[0] == 1
 
 
@@ -65,7 +65,7 @@ def test_json_on_standard_output_has_the_public_fields(command):
     check = submission["checks"][1]
     assert status == 1
     assert submission.items() >= {"lab": "wall-follower", "language": "python", "max_score": 100}.items()
-    assert check.items() >= {"id": "turn_left", "verdict": "wrong", "score": 0, "max_score": 5}.items()
+    assert check.items() >= {"id": "turn_left", "verdict": "wrong", "score": 2.5, "max_score": 5}.items()
     assert check["findings"][0]["label"] == "turns-right-instead"
     assert "turns right" in check["findings"][0]["message"]
 
@@ -73,10 +73,10 @@ def test_json_on_standard_output_has_the_public_fields(command):
 @pytest.mark.parametrize(
     ("arguments", "status", "text"),
     [
-        ([], 1, "95/100"),
-        (["--fail-under", "95"], 0, "95/100"),
+        ([], 1, "97.5/100"),
+        (["--fail-under", "95"], 0, "97.5/100"),
         (["--only", "path"], 0, "20/20"),
-        (["--only", "turn_left", "--only", "path"], 1, "20/25"),
+        (["--only", "turn_left", "--only", "path"], 1, "22.5/25"),
         (["--lang", "zh"], 1, "应向左转"),
         (["--only", "pth"], 2, "no such check"),
         (["nowhere"], 2, "nowhere"),

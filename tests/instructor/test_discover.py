@@ -1,17 +1,19 @@
 import io
+import re
 import tarfile
 import zipfile
 from pathlib import Path
 
 import pytest
-from downloads import downloads, plant, zipped
-from hypothesis import given
+from downloads import downloads, notebook, plant, rarred, seven_zipped, zipped
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.core.errors import InputError
-from grader.intake import limits, lms
+from grader.intake import limits, lms, unpacker
 from grader.intake.discover import discover
 from grader.intake.handin import Unreadable
+from grader.intake.notebooks import scripts
 
 MOVES = "def turn_left(h): return 1\ndef turn_right(h): return 2\n"
 WALK = "def walk_maze(c, w, h): return []\n"
@@ -20,8 +22,8 @@ CPP = "void TurnLeft(Direction& h)\n{\n}\nvoid TurnRight(Direction &h) { }\n"
 MAIN = "int main() { }\n"
 
 
-def find(*paths, encoding=None):
-    return discover(paths, (".py", ".cpp", ".h"), ("turn_left", "turn_right", "walk_maze"), encoding)
+def find(*paths, encoding=None, treat_as=None, functions=("turn_left", "turn_right", "walk_maze")):
+    return discover(paths, (".py", ".c", ".cpp", ".h"), functions, encoding, treat_as)
 
 
 def names(intake):
@@ -70,6 +72,8 @@ def store(request, tmp_path):
         {"maze.py": FULL, "2027010042-林小舟.docx": "", "2027010042-林小舟.zip": zipped({"m.py": FULL})},
         {"maze_2_3_final.py": FULL, "helpers.py": ""},
         {"thing/maze.py": FULL, "myenv/pyvenv.cfg": "", "myenv/lib/x.py": FULL},
+        {"mazestack.cpp": CPP + MAIN, "mazequeue.cpp": CPP + MAIN},
+        {f"maze_v{n}.py": FULL for n in range(1, 12)},
     ],
 )
 def test_one_submission(store, files):
@@ -104,6 +108,20 @@ def test_one_submission(store, files):
         ({"al/m.py": FULL, "bo/m.py": FULL, "late/cy/m.py": FULL, "late/di/m.py": FULL}, "al bo cy di"),
         ({"got/al.py": FULL, "got/bo.py": FULL, "got.zip": zipped({"al.py": FULL, "bo.py": FULL})}, "al bo"),
         ({"张三/迷宫.py": FULL, "李四/迷宫.py": FULL}, "张三 李四"),
+        (
+            {f"lab1_{n:02}/maze.py": FULL for n in range(1, 12)} | {"lab1_12/report.pdf": "x"},
+            " ".join(f"lab1_{n:02}" for n in range(1, 13)),
+        ),
+        (
+            {"al.py": FULL, "bo.ipynb": notebook(FULL), "cy.txt": FULL, "di": FULL, "ed.java": "x"},
+            "al bo cy di ed",
+        ),
+        ({"al_maze.py": FULL, "al_helpers.py": "", "al_report.pdf": "x", "bo.py": FULL}, "al_maze bo"),
+        ({"submissions/al/m.py": FULL, "submissions/bo/m.py": FULL, "solution/m.py": FULL}, "al bo"),
+        (
+            {f"{tutor}/{tutor}{n}/m.py": FULL for tutor in "pq" for n in "abcdef"},
+            "pa pb pc pd pe pf qa qb qc qd qe qf",
+        ),
     ],
 )
 def test_a_class(store, files, expected):
@@ -321,3 +339,198 @@ def test_a_later_attempt_with_less_in_it_is_listed_for_review(store, later, grad
 def test_a_zip_that_is_cut_short_is_called_damaged(tmp_path):
     plant(tmp_path, {"lab.zip": zipped({"maze.py": FULL})[:70]})
     assert refusal(find(tmp_path / "lab.zip").hand_ins[0]) == "archive-broken"
+
+
+@pytest.mark.parametrize("entries", [[f"Maze{n}.cpp" for n in range(1, 8)], ["hw_01/m.cpp", "hw_02/m.cpp"]])
+def test_where_numbers_may_count_students_or_drafts_the_run_asks(store, entries):
+    path = store(dict.fromkeys(entries, CPP))
+    with pytest.raises(InputError, match="--treat-as class or --treat-as submission"):
+        find(path)
+    assert len(find(path, treat_as="class").hand_ins) == len(entries)
+    assert names(find(path, treat_as="submission")) == ["work"]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "code", "functions"),
+    [
+        (".py", "import sys\nprint(sys.stdin.read())", ()),
+        (".c", "int main(void)\n{\n}", ("main",)),
+        (".cpp", "bool pathExists(char maze[][10], int sr) noexcept {}", ("path_exists",)),
+    ],
+)
+def test_a_class_of_loose_files_is_recognised_for_any_lab(store, suffix, code, functions):
+    assert names(find(store({f"al{suffix}": code, f"bo{suffix}": code}), functions=functions)) == ["al", "bo"]
+
+
+@pytest.mark.parametrize("name", ["i\u0307ncikaya", "สมศักดิ์", "प्रियाशर्मा"])
+def test_a_canvas_name_may_have_combining_marks(store, name):
+    files = {f"{name}_LATE_48213_{n}_part{n}.py": FULL for n in range(3)}
+    (hand_in,) = find(store(files)).hand_ins
+    assert (hand_in.student.name, hand_in.student.id, hand_in.student.late) == (name, "48213", True)
+
+
+def test_brightspace_may_put_the_student_number_against_the_dash(store):
+    attempt = "30412-771903 - Family Given 101234567- Feb {}, 2027 940 PM/maze.py".format
+    (hand_in,) = find(store({attempt(3): MOVES, attempt(4): FULL})).hand_ins
+    assert (hand_in.student.submitted, hand_in.read()["maze.py"]) == ("2027-02-04T21:40:00", FULL.encode())
+
+
+@pytest.mark.parametrize("folder", ["", "venv/", ".venv/", ".venv/Scripts/", "Scripts/", "bin/"])
+def test_work_is_found_in_an_environment(store, folder):
+    tools = {
+        "pyvenv.cfg": "",
+        "conda-meta/x": "",
+        "Lib/x.py": FULL,
+        "bin/activate_this.py": "prompt = 'maze'",
+    }
+    work = {f"{folder}answer.py": "import legs\n" + WALK, f"{folder}legs.py": ""}
+    assert sorted(find(store(tools | work)).hand_ins[0].read()) == ["answer.py", "legs.py"]
+
+
+needs_libarchive = pytest.mark.skipif(not unpacker.library(), reason="libarchive is not installed")
+
+
+@needs_libarchive
+def test_rar_and_7z_are_opened_within_the_limits(tmp_path, monkeypatch):
+    files = {
+        "al.7z": seven_zipped({"实验/迷宫.py": FULL, "实验/a.exe": bytes(limits.MB)}),
+        "bo.rar": rarred({"lab\\maze.py": FULL}),
+        "cy.zip": zipped({"final.7z": seven_zipped({"inner.rar": rarred({"maze.py": FULL})})}),
+        "di.7z": seven_zipped({"maze.py": " " * (limits.SOURCE_FILE + 1)}),
+        "ed.7z": seven_zipped({"maze.py": FULL})[:-9],
+        "fi.rar": rarred({"maze.py": FULL}, flags=0x04),
+    }
+    al, bo, cy, *rest = find(plant(tmp_path, files)).hand_ins
+    code = FULL.encode()
+    assert [al.read(), bo.read(), cy.read()] == [{"迷宫.py": code}, {"maze.py": code}, {"maze.py": code}]
+    assert list(map(refusal, rest)) == ["file-too-large", "archive-broken", "archive-encrypted"]
+    monkeypatch.setattr(limits, "LISTED", 1)
+    assert refusal(al) == "too-many-entries"
+
+
+@pytest.mark.parametrize("library", [None, "libarchive-gone.so"])
+def test_without_libarchive_the_command_to_install_it_is_given(tmp_path, monkeypatch, plugins, library):
+    monkeypatch.setattr(unpacker, "library", lambda: library)
+    with pytest.raises(Unreadable) as caught:
+        find(plant(tmp_path, {"al.rar": rarred({"maze.py": FULL})}) / "al.rar").hand_ins[0].read()
+    assert re.search(r" install .*libarchive", plugins.catalogue("en").message(caught.value.finding))
+
+
+def test_a_notebook_becomes_what_running_it_amounts_to(store):
+    cells = (
+        "%matplotlib inline\n!pip install numpy\npip install rich\nfiles = !ls\nlen?",
+        "%%time\nn = 4\nfor x in 'a':\n    !echo $x\nleft = (7\n    %n\n    != 0)\n%time ls = 2\nls if 1 else 0",
+        "%%bash\necho )",
+        "print((1",
+        "  text = '''\n  %kept\n  '''",
+        "%%writefile legs.py\n" + MOVES,
+    )
+    files = (
+        find(store({"lab.ipynb": notebook(*cells), "r.ipynb": notebook("x <- 1", language="R")}))
+        .hand_ins[0]
+        .read()
+    )
+    values = {}
+    exec(files["lab_ipynb.py"], values)
+    assert (values["left"], values["ls"], values["text"]) == (True, 2, "\n%kept\n")
+    assert files["legs.py"].decode().strip() == MOVES.strip()
+    assert files.origins["legs.py"][0] == "lab.ipynb, cell 6, line 2"
+    assert [finding.label for finding in files.unread] == ["other-language"]
+
+
+@given(st.lists(st.text("%!?#\\'\"()[] \t\r\n\fxdef=", max_size=30), max_size=4))
+def test_every_line_of_a_notebooks_program_has_an_origin(cells):
+    for script in scripts("lab.ipynb", notebook(*cells).encode()):
+        assert len(script.text.splitlines()) == len(script.origins)
+
+
+DOWNLOAD = {
+    "got/okaforngozi_LATE_48213_1_maze.py": MOVES,
+    "got/王伟_48377_2_m.py": MOVES,
+    "got/王伟_48378_3_m.py": MOVES,
+}
+
+
+@pytest.mark.parametrize(
+    ("fix", "later"),
+    [
+        ("fixes/48213/maze.py", "fixes"),
+        ("fixes/48213.py", "fixes"),
+        ("fixes/Ngozi Okafor/src/maze.py", "fixes"),
+        ("fixes/okaforngozi_maze_v2.py", "fixes"),
+        ("fixes/okaforngozi_LATE_48213_1_maze.py", "fixes"),
+        ("fixes/okaforngozi/maze.py", "fixes/okaforngozi"),
+    ],
+)
+def test_a_later_path_replaces_the_same_students_hand_in(tmp_path, fix, later):
+    intake = find(plant(tmp_path, DOWNLOAD | {fix: FULL}) / "got", tmp_path / later)
+    first = intake.hand_ins[0]
+    assert (names(intake), first.student.id, first.student.late) == (
+        ["okaforngozi", "王伟", "王伟"],
+        "48213",
+        True,
+    )
+    assert (list(first.read().values()), first.doubts) == ([FULL.encode()], ())
+    assert [finding.label for finding in intake.passed_over] == ["passed-replaced"]
+
+
+def test_a_name_alone_replaces_nobody_in_silence(tmp_path):
+    sections = {
+        f"{path}/m.py": FULL for path in ("a/al", "a/wei", "b/wei", "b/cy", "fixes/王伟", "x/lab", "y/lab")
+    }
+    plant(tmp_path, DOWNLOAD | sections)
+
+    def doubts(*paths):
+        return [
+            [doubt.label for doubt in one.doubts]
+            for one in find(*(tmp_path / path for path in paths)).hand_ins
+        ]
+
+    assert doubts("got", "fixes") == [[], [], [], ["replaces-nobody"]]
+    assert doubts("a", "b") == [[], ["replaced-by-name"], []]
+    assert doubts("x/lab", "y/lab") == [[], []]
+
+
+# An entry of a class, from its owner's name and a text that only it holds.
+ENTRIES = {
+    "folder": lambda name, code: {f"{name}/src/maze.py": code},
+    "file": lambda name, code: {f"{name}.py": code},
+    "zip": lambda name, code: {f"{name}.zip": zipped({"lab/maze.py": code})},
+    "notebook": lambda name, code: {f"{name}.ipynb": notebook(code)},
+    "conda": lambda name, code: {f"{name}/conda-meta/x": "", f"{name}/maze.py": code},
+    "venv": lambda name, code: {f"{name}/pyvenv.cfg": "", f"{name}/Scripts/maze.py": code},
+    "text": lambda name, code: {f"{name}.txt": code},
+    "text beside the starter": lambda name, code: {f"{name}/maze.py": MOVES, f"{name}/{name}": code},
+    "document": lambda name, code: {f"{name}/{name}.docx": code},
+    "java": lambda name, code: {f"{name}.java": code},
+    "damaged": lambda name, code: {f"{name}.zip": code},
+    "canvas": lambda name, code: {f"{name}_48213_99_maze.py": code},
+    "hidden": lambda name, code: {f".{name}/maze.py": code},
+    "empty": lambda name, code: {f"{name}/": ""},
+}
+PEOPLE = ["ann", "Bo Lind", "walker", "林小舟", "lab1_07", "2027010042", "solution", "maze-lab-cy", "docs"]
+
+
+@settings(max_examples=settings.default.max_examples // 2)
+@given(
+    st.dictionaries(st.sampled_from(PEOPLE), st.sampled_from(sorted(ENTRIES)), min_size=1),
+    st.sampled_from(["", "week 3/", "all/submissions/"]),
+)
+def test_every_entry_of_a_class_is_graded_or_named(tmp_path_factory, kinds, wrapper):
+    files = {"xia/maze.py": FULL, "yves/maze.py": FULL}
+    for name, kind in kinds.items():
+        files |= ENTRIES[kind](name, f"{FULL}# {name}")
+    archive = zipped({wrapper + name: content for name, content in files.items()})
+    intake = find(plant(tmp_path_factory.getbasetemp(), {"any.zip": archive}) / "any.zip")
+    graded, named, rows = [], [], " ".join(names(intake))
+    for hand_in in intake.hand_ins:
+        try:
+            contents = hand_in.read()
+            graded += [text.decode() for name, text in contents.items() if name.endswith(".py")]
+            named += contents.unread + contents.documents
+        except Unreadable as problem:
+            named.append(problem.finding)
+    listed = " ".join(finding.params["file"].rpartition("/")[2] for finding in (*named, *intake.passed_over))
+    assert intake.is_class and "xia yves" in rows
+    for name, kind in kinds.items():
+        assert any(f"# {name}" in text for text in graded) or name in (rows if kind == "empty" else listed)

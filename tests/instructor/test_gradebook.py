@@ -7,12 +7,11 @@ from downloads import SAVED_AS, plant, saved
 
 from grader.core.errors import InputError
 from grader.core.model import Mark, Result, Student
-from grader.gradebook.adjusting import Adjuster
+from grader.gradebook.enrolment import with_sheet
+from grader.gradebook.lateness import late_penalty, with_lateness
 from grader.gradebook.sheets import fill, read_sheet
-from grader.grading.run import Run
-from grader.reports import csv_table
-from grader.settings.assignment import Assignment
-from grader.settings.late import Late
+from grader.intake.handin import HandIn, Intake
+from grader.settings.late import read_late
 
 WEIGHTS = {"path": Decimal(20), "rest": Decimal(80)}
 
@@ -32,68 +31,54 @@ CLASS = [
 ]
 
 
-def adjust(tmp_path, content, marks=CLASS, late=None, whole_class=True):
-    path = str(plant(tmp_path, {"changes.csv": content}) / "changes.csv") if content else None
-    assignment = Assignment(adjustments=path, late=late or Late())
-    marks = Adjuster(assignment, [mark.student for mark in marks], WEIGHTS, whole_class).apply(marks)
-    return [mark.score for mark in marks]
+def lost_to_lateness(table, **facts):
+    late = read_late(table)
+    penalty = late_penalty(with_lateness(Student("a", **facts), late), late, Decimal(50))
+    return penalty.points if penalty else 0
 
 
-@pytest.mark.parametrize("style", SAVED_AS)
-def test_adjustments_as_spreadsheets_save_them(tmp_path, style):
-    rows = [
-        ["Student ", "Check", "MARK", "Penalty", "Reason"],
-        ["Ngozi Okafor", "Path", 12.5, "", "nearly right, see line 3; well argued"],
-        ["Okafor, Ngozi", "", "", "10%", "no comments"],
-        ["48377", "late", "", 0, "病假，有医院证明"],
-        ["林小舟", "", 60, "", "压缩包损坏，当面演示过"],
-    ]
-    assert adjust(tmp_path, saved(rows, style), late=Late(penalty=Decimal(5))) == [Decimal("77.5"), 80, 0, 60]
-
-
-def test_a_typed_reason_may_hold_commas_and_a_penalty_grades_nobody(tmp_path):
-    content = "student, penalty, reason\nokaforngozi, 5, slow, and untidy\n48400,5,late\n"
-    assert adjust(tmp_path, content) == [70, 80, 3, None]
+DUE = {"due": datetime.fromisoformat("2027-02-03T23:59:00+08:00")}
 
 
 @pytest.mark.parametrize(
-    ("row", "message"),
+    ("rule", "stamp", "lost"),
     [
-        ("王伟,,5,,why", "line 2: 2 students are called 王伟. Write 0048377 or 48378"),
-        ("okaforngozy,,5,,why", "Did you mean okaforngozi?"),
-        ("48213,,5,,", "has no reason"),
-        ("48213,,,,why", "no mark, penalty or bonus"),
-        ("48213,,7,5,,why", "more cells than titles"),
-        ("48213,,1.234,,why", "1.234 is not a number"),
-        ("48213,,,-5,why", "-5 is not a number of 0 or more"),
-        ("48213,path,21,,why", "more than the 20 points of path"),
-        ("48213,paht,2,,why", "Did you mean path?"),
-        ("48213,,5,,why\nokaforngozi,,6,,why", "line 3: okaforngozi has this adjustment already"),
-        ('48213,,5,,"why\n48378,,5,,why', "line 2: the row cannot be read"),
+        ({"penalty": 1, "per_day": 10}, "03T23:59:40", 0),
+        ({"penalty": 1, "per_day": 10}, "04T00:00:01", 11),
+        ({"penalty": 1, "per_day": 10}, "03T16:00:01+00:00", 11),
+        ({"penalty": 1, "per_day": 10}, "05T00:00:01", 21),
+        ({"penalty": "10%", "per_day": "2.5 ％"}, "05T12:00:00", Decimal("7.5")),
+        ({"per_day": "10%", "cap": "25%"}, "09T12:00:00", Decimal("12.5")),
+        ({"per_day": "10%", "cap": 7}, "09T12:00:00", 7),
+        ({"per_day": 5, "grace_minutes": 15}, "04T00:14:59", 0),
+        ({"per_day": 5, "grace_minutes": 15}, "04T00:15:00", 5),
     ],
 )
-def test_a_doubtful_adjustment_stops_the_run(tmp_path, row, message):
-    with pytest.raises(InputError, match=r"changes\.csv") as caught:
-        adjust(tmp_path, f"student,check,mark,penalty,reason\n{row}\n")
-    assert message in str(caught.value)
+def test_what_lateness_costs_of_50_points(rule, stamp, lost):
+    assert lost_to_lateness(DUE | rule, submitted=f"2027-02-{stamp}") == lost
+    assert read_late(read_late(DUE | rule).as_table()) == read_late(DUE | rule)
 
 
-def test_a_misspelt_column_is_not_passed_over(tmp_path):
-    with pytest.raises(InputError, match="Did you mean penalty"):
-        adjust(tmp_path, "student,mark,penatly,reason\n48213,,5,why")
-
-
-def test_regrading_one_student_passes_over_the_others_rows(tmp_path):
-    assert adjust(tmp_path, "id,bonus,reason\n48213,1,a\n48378,2,b", CLASS[:1], whole_class=False) == [76]
-
-
-def test_each_day_begun_after_the_due_time_costs(tmp_path):
-    stamps = ["03T23:59:40", "04T00:00:01", "03T16:00:01+00:00", "05T00:00:01", "03T15:59:00+00:00"]
-    marks = [marked("a", "", 80, submitted=f"2027-02-{stamp}") for stamp in stamps]
-    late = Late(datetime.fromisoformat("2027-02-03T23:59:00+08:00"), Decimal(1), Decimal(10))
-    assert adjust(tmp_path, "", marks, late) == [80, 69, 69, 59, 80]
+def test_a_stamp_with_a_zone_needs_a_due_time_with_one():
     with pytest.raises(InputError, match="needs a time zone"):
-        adjust(tmp_path, "", marks, Late(datetime(2027, 2, 3)))
+        lost_to_lateness({"due": "2027-02-03"}, submitted="2027-02-03T16:00:01+00:00")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        {"penalty": -1},
+        {"penalty": True},
+        {"per_day": "110%"},
+        {"per_day": "1,5"},
+        {"cap": 5},
+        {"grace_minutes": "1h"},
+        {"due": "Friday"},
+    ],
+)
+def test_a_bad_late_rule_is_named(table):
+    with pytest.raises(InputError, match=f"late.{next(iter(table))}"):
+        read_late(table)
 
 
 CANVAS = [
@@ -163,6 +148,7 @@ def test_a_column_is_never_guessed(tmp_path):
             "Participant ",
         ),
         ("标识符,全名,小组,成绩,最高成绩,最后修改（成绩）,反馈评语", "参与者"),
+        ("Identificatie,Volledige naam,Groep,Cijfer,Maximumcijfer,Laatst gewijzigd,Feedback", "Deelnemer"),
         ("ID,Name,Gruppe,Bewertung,Bestwertung,Zuletzt bewertet,Kommentar", "Teilnehmer/in"),
     ],
 )
@@ -179,7 +165,7 @@ def test_a_moodle_worksheet_in_any_language(tmp_path, style, titles, participant
     ]
     marks = [marked("王伟", "7732", 40, "moodle"), marked("Team A", "12", 110, "moodle")]
     rows, report = filled(tmp_path, saved(sheet, style), marks)
-    assert [row[3].replace(",", ".") for row in rows[1:]] == ["", "4.10", "", "10.25", "10.25"]
+    assert [row[3] for row in rows[1:]] == ["", "4.10", "", "10.25", "10.25"]
     assert {row[6] for row in rows[1:]} == {"很好，继续努力"}
     assert report.absent == ["王伟 (7731)", "Bo (12)"]
 
@@ -190,21 +176,6 @@ def test_a_moodle_worksheet_in_any_language(tmp_path, style, titles, participant
 def test_another_file_is_no_sheet(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         filled(tmp_path, content, CLASS)
-
-
-def test_the_csv_keeps_names_and_numbers_whole_in_excel(tmp_path, plugins):
-    people = [("=1+1", "0042"), (" @x;-2", "2027010042000001"), ("林小舟\r\n=x", "48213"), ("3-4", "")]
-    marks = [marked(name, number, 5) for name, number in people]
-    run = Run(marks, Assignment(), True, {}, {}, True)
-    csv_table.write(run, tmp_path / "m.csv", plugins.catalogue("en"))
-    text = (tmp_path / "m.csv").read_text("utf-8")
-    assert text.startswith("\ufeff")
-    assert [row[:2] for row in csv.reader(text.splitlines()[1:])] == [
-        ["'=1+1", '="0042"'],
-        ["'@x;'-2", '="2027010042000001"'],
-        ["林小舟 =x", "48213"],
-        ['="3-4"', ""],
-    ]
 
 
 def test_a_moodle_row_under_another_name_is_not_filled(tmp_path):
@@ -219,3 +190,57 @@ def test_a_moodle_row_under_another_name_is_not_filled(tmp_path):
     ]
     rows, report = filled(tmp_path, saved(sheet, "plain"), marks)
     assert ([row[2] for row in rows[1:]], report.unmatched) == (["40.00", "", "40.00"], ["Al Bright (2)"])
+
+
+def test_an_assignment_may_be_called_student_survey(tmp_path):
+    book = "Student,ID,Section,Student Survey (5520)\nPoints Possible,,,10\nAl Bright,7,A,3\nBo Lind,8,A,\n"
+    rows, report = filled(tmp_path, book, [marked("Al Bright", "", 50, "")])
+    assert (rows[2][3], report.absent) == ("5.00", ["Bo Lind (8)"])
+
+
+def test_moodle_gets_decimal_points_in_the_cells_that_stay_too(tmp_path):
+    sheet = "Identifier;Full name;Grade;Maximum Grade\nParticipant 1;Al;;10,00\nParticipant 2;Bo;7,50;10,00\n"
+    rows, _ = filled(tmp_path, sheet, [marked("Al", "1", 25, "moodle")])
+    assert [row[2] for row in rows[1:]] == ["2.50", "7.50"]
+
+
+def test_names_that_differ_only_in_combining_marks_are_two_names(tmp_path):
+    book = "Student,ID,Section,Lab (5)\nरीना,7,A,\nİnci Kaya,8,A,\n"
+    rows, report = filled(tmp_path, book, [marked("राना", "", 5, ""), marked("inci kaya", "", 6, "")])
+    assert ([row[3] for row in rows[1:]], report.unmatched) == (["", "6.00"], ["राना"])
+
+
+def enrolled(tmp_path, sheet, students, late=None):
+    sheet = read_sheet(plant(tmp_path, {"book.csv": sheet}) / "book.csv", None)
+    intake = Intake([HandIn(student, dict) for student in students], True)
+    return with_sheet(intake, sheet, read_late(late or {})).hand_ins
+
+
+@pytest.mark.parametrize(
+    ("status", "lost", "doubts"),
+    [
+        ("Submitted for grading", 0, []),
+        ("Submitted for grading - 2 days 3 hours late", 15, []),
+        ("Submitted for grading - 1 day late - Graded", 10, []),
+        ("Submitted for grading - 14 mins 3 secs late", 0, []),
+        ("Submitted for grading - Extension granted until: Monday, 8 February 2027, 11:59 PM", 0, []),
+        ("Zur Bewertung abgegeben - 2 Tage 3 Stunden zu spät", 0, ["maybe-late"]),
+        ("已提交作业 - 迟交 2 天", 0, ["maybe-late"]),
+        ("Zur Bewertung abgegeben - Verlängert bis: Montag, 8. Februar 2027", 0, []),
+    ],
+)
+def test_moodles_status_tells_lateness(tmp_path, status, lost, doubts):
+    rule = {"per_day": 5, "grace_minutes": 15}
+    sheet = f'Identifier,Full name,Status,Grade\nParticipant 1,Al,"{status}",\n'
+    (hand_in,) = enrolled(tmp_path, sheet, [Student("Al", "1", lms="moodle")], rule)
+    assert lost_to_lateness(rule, late=hand_in.student.late, overdue=hand_in.student.overdue) == lost
+    assert [doubt.label for doubt in hand_in.doubts] == doubts
+
+
+def test_no_hand_in_keeps_a_number_that_moodle_has_for_somebody_else(tmp_path):
+    sheet = "Identifier,Full name,Group,Grade\n" + "".join(
+        f"Participant {row},\n" for row in ("1,Al,Pandas", "2,Bo,Pandas", "3,Cy,Owls", "4,Di,")
+    )
+    students = [Student("Pandas", "3", lms="moodle"), Student("Foxes", "4", lms="moodle")]
+    found = [(each.student.name, each.student.id) for each in enrolled(tmp_path, sheet, students)]
+    assert found == [("Al", "1"), ("Bo", "2"), ("Foxes", "")]

@@ -121,9 +121,13 @@ def findings_of(mark: Mark) -> Iterator[Finding]:
 
 
 def edit_line(edit: Edit, words: Catalogue) -> str:
-    if not edit.text.strip():
-        label = "edit-delete"
-    else:
-        label = "edit-insert" if edit.last < edit.first else "edit-replace"
-    text = " / ".join(line.strip() for line in edit.text.splitlines())
+    """On one line, so the indentation is told in words where it is the point."""
+    lines = [line.expandtabs(4) for line in edit.text.splitlines() if line.strip()]
+    if not lines:
+        return one_line(words.say("edit-delete", file=edit.file, line=edit.first))
+    is_added = edit.last < edit.first
+    text = " / ".join(line.strip() for line in lines)
+    if is_added or len(lines) > 1 or text == edit.place.code.strip():
+        text = words.say("edit-indented", text=text, spaces=len(lines[0]) - len(lines[0].lstrip()))
+    label = "edit-insert" if is_added else "edit-replace"
     return one_line(words.say(label, file=edit.file, line=edit.first, text=text))

@@ -1,6 +1,6 @@
 """What a class's marks add up to, for the terminal and the HTML index alike."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 
@@ -113,14 +113,12 @@ def _bands(marks: Sequence[Mark]) -> list[tuple[str, int]]:
 
 
 def _rates(marks: Sequence[Mark]) -> list[Rate]:
-    several = len({mark.result.lab for mark in marks}) > 1
-    verdicts: dict[str, list[Verdict]] = {}
-    for mark in marks:
+    """The checks of any lab but the usual one carry its name."""
+    usual = [lab for lab, _ in Counter(mark.result.lab for mark in marks).most_common(1)]
+    verdicts: dict[str, list[Verdict]] = defaultdict(list)
+    for mark in sorted(marks, key=lambda mark: mark.result.lab not in usual):
+        prefix = "" if mark.result.lab in usual else f"{mark.result.lab} "
         for check in mark.result.checks:
-            verdicts.setdefault(f"{mark.result.lab} {check.id}" if several else check.id, []).append(
-                check.verdict
-            )
-    return [
-        Rate(check, seen.count(Verdict.PASSED), sum(verdict.graded for verdict in seen))
-        for check, seen in verdicts.items()
-    ]
+            if check.verdict.graded:
+                verdicts[prefix + check.id].append(check.verdict)
+    return [Rate(check, seen.count(Verdict.PASSED), len(seen)) for check, seen in verdicts.items()]

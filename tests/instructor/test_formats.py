@@ -17,6 +17,7 @@ from grader.core.model import CheckResult, Doubt, Edit, Finding, Place, Result, 
 from grader.grading.run import Run, mark
 from grader.intake.handin import HandIn
 from grader.reports import class_view
+from grader.reports.causes import edit_line
 from grader.reports.ci_log import CiLog
 from grader.settings.assignment import Assignment
 
@@ -148,3 +149,18 @@ def test_the_json_still_has_all_of_the_first_release(tmp_path, monkeypatch):
         for path in (ROOT / "tests/data/released/result.json", tmp_path / "now.json")
     )
     assert fields(then) - fields(now) == set() and now["schema"] == 1
+
+
+@pytest.mark.parametrize(
+    ("last", "text", "told"),
+    [
+        (1, "    walk = []\n", "line 1: write walk = []"),
+        (1, "\twalk = None\n", "line 1: write walk = None (indented by 4)"),
+        (0, "  pos += 1\n", "before line 1: add pos += 1 (indented by 2)"),
+        (1, "", "line 1: delete it"),
+    ],
+)
+def test_an_edit_is_told_with_its_indentation_where_that_matters(plugins, last, text, told):
+    assert (
+        edit_line(Edit("maze.py", 1, last, text, "x", PLACE), plugins.catalogue("en")) == f"maze.py, {told}"
+    )

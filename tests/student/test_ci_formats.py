@@ -7,7 +7,7 @@ from decimal import Decimal
 from xml.etree import ElementTree
 
 import pytest
-from support import RIGHT, SUBMISSIONS, with_body
+from support import RIGHT, SUBMISSIONS, edited, with_body
 
 from grader.cli.main import main
 from grader.core.model import CheckResult, Finding, Result, Student, Verdict
@@ -70,11 +70,11 @@ def test_a_crash_is_annotated_on_its_line_and_student_text_commands_nothing(acti
     assert command.startswith(f"::error file=mine/a%2C b/maze.py,line={line},title=turn_left::")
     assert "forged" in out and "##[" not in command and not err
     outside_code = re.sub(r"(?ms)^(`{3,})text$.*?^\1$", "", (actions / "summary.md").read_text("utf-8"))
-    assert "95/100" in outside_code and "forged" not in outside_code
+    assert "## wall-follower: 97.5/100" in outside_code and "forged" not in outside_code
 
 
 def test_a_wrong_answer_is_annotated_where_its_function_begins(actions, capsys):
-    code = with_body("turn_left", "return (heading + 1) % 4").replace("turn_left", "TurnLeft")
+    code = edited(RIGHT, "return (heading + 3) % 4", "return len([])").replace("turn_left", "TurnLeft")
     (actions / "mine/maze.py").write_text(code)
     main(["mine", "--trust", "--json", "-"])
     out, err = capsys.readouterr()

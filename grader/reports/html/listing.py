@@ -52,7 +52,7 @@ def remarks_on(mark: Mark, words: Catalogue) -> Remarks:
     """`words` are those for this mark. Only the instructor's copy of a mark holds edits."""
     remarks: dict[tuple[str, int], list[Remark]] = defaultdict(list)
     for finding in findings_of(mark):
-        if place := finding.place:
+        if (place := finding.place) and not finding.edit:
             kind = "note" if finding in mark.result.notes else "failing"
             remarks[place.file, place.line].append(Remark(kind, one_line(words.message(finding))))
     for edit in slips(mark):

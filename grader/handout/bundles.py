@@ -15,13 +15,12 @@ from grader.grading.starters import given_files
 from grader.grading.suite import Suite
 from grader.grading.templates import render
 from grader.handout.editions import staff_wheels, student_wheels
-from grader.handout.task import task_sheet
+from grader.handout.task import SAMPLE_CELLS, task_sheet
 from grader.reports import classroom50, gradescope
 from grader.reports.plain import kit_words
 from grader.settings.assignment import Assignment
 
 STAFF_SETTINGS = "settings.json"  # in Gradescope's zip
-_SAMPLE_CELLS = {"maze1": 25, "maze2": 64, "maze3": 150}
 
 
 def kit(grader: Grader, language: str, lang: str) -> dict[str, bytes]:
@@ -43,14 +42,13 @@ def kit(grader: Grader, language: str, lang: str) -> dict[str, bytes]:
     facts = {"lab": lab, "language": language, "lang": lang, "starters": starters, "tests": tests}
     mazes = {f"mazes/{Path(path).name}": Path(path).read_bytes() for path in assignment.public_mazes}
     mazes = mazes or _sample_mazes(lab, suite.cases)
-    samples = [
-        case for case in suite.cases if f"mazes/{case.id}.txt" in mazes and not assignment.public_mazes
-    ]
     return {
         **{path: _render(template, **facts) for path, template in templates.items()},
         **starters,
         **mazes,
-        "TASK.md": task_sheet(lab, assignment, language, kit_words(grader.plugins.catalogue(lang)), samples),
+        "TASK.md": task_sheet(
+            lab, assignment, language, kit_words(grader.plugins.catalogue(lang)), suite.cases
+        ),
         "requirements.txt": "".join(f"./{name}\n" for name in wheels).encode(),
         **wheels,
     }
@@ -121,7 +119,7 @@ def _student_wheels(lab: Lab, assignment: Assignment, suite: Suite) -> dict[str,
 def _sample_mazes(lab: Lab, cases: Sequence[Case]) -> dict[str, bytes]:
     """The lab's own maze1 to maze3, or else three public cases of growing size."""
     samples = {}
-    for name, cells in _SAMPLE_CELLS.items():
+    for name, cells in SAMPLE_CELLS.items():
         ranks = [(case.id != name, abs(case.grid.width * case.grid.height - cells)) for case in cases]
         samples[f"mazes/{name}.txt"] = lab.write_maze(cases[ranks.index(min(ranks))].grid).encode()
     return samples

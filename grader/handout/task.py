@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import Path
+from typing import NamedTuple
 
 from grader.api.check import Answers, Check, Rule
 from grader.api.lab import Lab
 from grader.api.program import Case
+from grader.api.signature import Kind
+from grader.api.trial import case_of
 from grader.core.catalogue import Catalogue
 from grader.grading.run import number
 from grader.grading.starters import template_facts
@@ -14,11 +17,21 @@ from grader.grading.stubs import declarations
 from grader.grading.templates import render
 from grader.settings.assignment import Assignment
 
+SAMPLE_CELLS = {"maze1": 25, "maze2": 64, "maze3": 150}  # the files in a kit's mazes/
+_EXAMPLE_CELLS = 20
+
+
+class Example(NamedTuple):
+    """One call, as a task sheet shows it."""
+
+    arguments: list[str]
+    files: dict[str, str]
+    keys: str
+
 
 def task_sheet(
-    lab: Lab, assignment: Assignment, language: str, words: Catalogue, samples: Sequence[Case]
+    lab: Lab, assignment: Assignment, language: str, words: Catalogue, cases: Sequence[Case]
 ) -> bytes:
-    """`samples` are the cases that the kit has as files of the same name."""
     points = assignment.points(lab)
     own = lab.folder / "task"
     sheet = next((name for name in (f"{words.lang}.md", "en.md") if (own / name).exists()), "generated.md")
@@ -28,12 +41,29 @@ def task_sheet(
         "manual": {check: number(each) for check, each in assignment.manual.items()},
         "near_miss": number(assignment.near_miss * 100),
         "rules": [check for check in lab.checks if isinstance(check, Rule)],
-        "samples": samples,
+        "samples": [] if assignment.public_mazes else [case for case in cases if case.id in SAMPLE_CELLS],
+        "example": lambda check: _example(check, lab, cases),
         "support": list(assignment.support),
         "declarations": declarations(lab, language, assignment.support),
         "asks": lambda check: _asks(check, lab, language, words.preferring(lab.folder)),
     }
     return render([own, Path(__file__).with_name("task") / words.lang], sheet, facts)
+
+
+def _example(name: str, lab: Lab, cases: Sequence[Case]) -> Example:
+    check = next(check for check in lab.checks if isinstance(check, Answers) and check.id == name)
+    calls = (call for case in filter(check.covers, cases) for call in check.calls(case))
+    call = min(calls, key=lambda call: abs(len(case_of(call).grid.cells) - _EXAMPLE_CELLS))
+    signature = next(each for each in lab.signatures if each.role == check.function)
+    if signature.dialogue:
+        return Example([" ".join(call.args)] if call.args else [], call.files, call.keys)
+    arguments = []
+    for parameter, value in zip(signature.inputs, call.args, strict=True):
+        shown = repr(tuple(value) if parameter.kind is Kind.CELL else value)
+        if parameter.kind is Kind.GRID:
+            shown = "[\n" + "".join(f"    {row!r},\n" for row in value) + "]"
+        arguments.append(f"{parameter.name} = {shown}")
+    return Example(arguments, call.files, call.keys)
 
 
 def _asks(check: Check, lab: Lab, language: str, words: Catalogue) -> str:

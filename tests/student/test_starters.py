@@ -3,7 +3,6 @@
 import pytest
 from support import ROOT, lost
 
-from grader.core.model import Verdict
 from grader.core.storage import Cache
 from grader.grading.grader import Grader
 from grader.grading.plugins import Plugins
@@ -37,7 +36,7 @@ def test_a_starter_follows_the_names_and_the_hand(grader, plugins, language):
     )
     starter = given_files(own.assignment, own.labs[0], language)
     result = own.grade_files(starter)
-    assert {check.verdict for check in result.checks} == {Verdict.MISSING}
+    assert lost(result) == set(own.labs[0].weights) and not any(check.near_miss for check in result.checks)
     assert "missing-function" not in {finding.label for check in result.checks for finding in check.findings}
     if language == "cpp":
         bodies = [

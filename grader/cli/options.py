@@ -88,7 +88,8 @@ def _instructors_assignment(
     options: argparse.Namespace, paths: Sequence[Path], plugins: Plugins
 ) -> Assignment:
     file = options.assignment or (Path(FILE_NAME) if os.path.isfile(FILE_NAME) else None)
-    is_class = partial(_is_class, plugins)
+    treat_as = getattr(options, "treat_as", None)
+    is_class = partial(_is_class, plugins, treat_as=treat_as)
     if not options.assignment and provenance.is_kit(Path()):
         return _defaults("kit-settings-ignored", options, plugins)
     if not file:
@@ -98,7 +99,7 @@ def _instructors_assignment(
     from grader.settings.reading import read_assignment
 
     assignment = read_assignment(file, plugins.labs, options.lab)
-    if not options.assignment:
+    if not options.assignment and treat_as != "class":
         provenance.require_naming(assignment, paths, partial(_is_class, plugins.configured(assignment)))
     return assignment
 
@@ -113,8 +114,11 @@ def is_instructors(file: Path, paths: Sequence[Path], plugins: Plugins) -> bool:
     return not provenance.is_students(file.parent, paths, partial(_is_class, plugins))
 
 
-def _is_class(plugins: Plugins, folder: Path) -> bool:
-    return find_hand_ins([folder], plugins).is_class
+def _is_class(plugins: Plugins, folder: Path, treat_as: str | None = None) -> bool:
+    try:
+        return find_hand_ins([folder], plugins, treat_as=treat_as).is_class
+    except InputError:  # it may be either
+        return False
 
 
 def find_hand_ins(
@@ -123,9 +127,3 @@ def find_hand_ins(
     suffixes = {suffix for language in plugins.languages.values() for suffix in language.suffixes}
     functions = {function for lab in plugins.labs.values() for function in lab.functions}
     return discover(paths, suffixes, functions, encoding, treat_as)
-
-
-def make_grader(
-    options: argparse.Namespace, paths: Sequence[Path], intake: Intake, plugins: Plugins, sandbox: Sandbox
-) -> Grader:
-    return prepare(options, paths, plugins, sandbox)[0]

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from grader.api.lab import Lab
 from grader.api.program import Case, Files, Program
 from grader.core.catalogue import Catalogue
+from grader.core.errors import InputError
 from grader.core.model import Result
 from grader.engine.marking import judge
 from grader.grading import course
@@ -52,6 +53,22 @@ class Judge:
                 return judge(lab, language.name, program, cases, self.assignment.points(lab), seeks_slips)
 
         return self._retries.run(attempt, self.assignment.limits.total_seconds)
+
+    def with_solutions_answers(self, lab: Lab, cases: list[Case]) -> list[Case]:
+        from grader.engine.recording import with_answers_of
+
+        solution = self.assignment.solution
+        if not (language := self.language_of(solution)):
+            raise InputError(f"{self.assignment.file}: solution holds no source code of its own.")
+
+        def attempt() -> list[Case]:
+            with closing(self.open(solution, lab, language)) as program:
+                return with_answers_of(lab, program, cases)
+
+        try:
+            return self._retries.run(attempt, self.assignment.limits.total_seconds)
+        except InputError as error:
+            raise InputError(f"{self.assignment.file}: {error}") from error
 
     def english(self, lab: Lab, language: str) -> Catalogue:
         """For errors, which are all in English."""

@@ -11,6 +11,7 @@ from grader.api.signature import Kind, Parameter, Signature
 from grader.grading.templates import render
 
 SUFFIXES = {"python": ".py", "cpp": ".cpp", "c": ".c"}
+_OPEN_RESULT = "void /* or the type of your answer */"
 # With {} for the name, and {cell} for what a grid holds.
 _CPP_INPUTS = {
     Kind.BOOLEAN: "bool {}",
@@ -22,6 +23,7 @@ _CPP_INPUTS = {
     Kind.GRID: "std::vector<std::vector<{cell}>>& {}",
 }
 _CPP_RESULTS = {
+    Kind.ANY: _OPEN_RESULT,
     Kind.NOTHING: "void",
     Kind.BOOLEAN: "bool",
     Kind.TEXT: "std::string",
@@ -39,7 +41,13 @@ _C_INPUTS = {
     Kind.CELLS: "int {0}[][2], int {0}_length",
     Kind.GRID: "{cell} **{}",
 }
-_C_RESULTS = {Kind.NOTHING: "void", Kind.BOOLEAN: "bool", Kind.TEXT: "const char *", Kind.GRID: "int **"}
+_C_RESULTS = {
+    Kind.ANY: _OPEN_RESULT,
+    Kind.NOTHING: "void",
+    Kind.BOOLEAN: "bool",
+    Kind.TEXT: "const char*",
+    Kind.GRID: "int**",
+}
 # A list is written into one of these, and its length is returned.
 _C_BUFFERS = {Kind.CELL: "int result[2]", Kind.INTEGERS: "int result[]", Kind.CELLS: "int result[][2]"}
 
@@ -85,7 +93,7 @@ def _head(lab: Lab, signature: Signature, language: str) -> str:
         )
         return f"{_CPP_RESULTS.get(signature.output, 'int')} {signature.spelling}({', '.join(inputs)})"
     listed = ", ".join(_c_parameters(signature, cell)) or "void"
-    return f"{_C_RESULTS.get(signature.output, 'int')} {signature.spelling}({listed})".replace("* ", "*")
+    return f"{_C_RESULTS.get(signature.output, 'int')} {signature.spelling}({listed})"
 
 
 def _c_parameters(signature: Signature, cell: str) -> Iterator[str]:

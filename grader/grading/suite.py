@@ -40,7 +40,11 @@ def build_cases(lab: Lab, assignment: Assignment, public_only: bool = False) -> 
     if not public_only:
         cases += _unpublished_cases(lab, assignment.seed)
         cases += [own_case(lab, path, grid) for path, grid in read_mazes(lab, assignment.mazes).items()]
-    # Just as they will come back from the cache, so that a first run and a second cannot differ.
+    return cases
+
+
+def as_if_cached(cases: list[Case]) -> list[Case]:
+    """Just as they will come back from the cache, so that a first run and a second cannot differ."""
     return msgspec.msgpack.decode(msgspec.msgpack.encode(cases), type=list[Case])
 
 

@@ -12,7 +12,7 @@ from grader.core.errors import GraderError, InputError
 from grader.core.model import Result, Verdict
 from grader.core.storage import Cache, code_stamp, digest
 from grader.grading.judging import Judge
-from grader.grading.suite import Suite, build_cases, frozen_suite, read_mazes
+from grader.grading.suite import Suite, as_if_cached, build_cases, frozen_suite, read_mazes
 from grader.sandbox.faults import LastingError
 
 _PACKAGE = Path(__file__).parents[1]
@@ -66,6 +66,9 @@ class Suites:
 
     def build(self, lab: Lab, public_only: bool = False) -> Suite:
         cases = build_cases(lab, self._assignment, public_only)
+        if lab.matches:
+            cases = self._judge.with_solutions_answers(lab, cases)
+        cases = as_if_cached(cases)
         return Suite(cases, self._try_reference(lab, cases), self._try_starter(lab, cases))
 
     def _try_reference(self, lab: Lab, cases: list[Case]) -> Result | None:

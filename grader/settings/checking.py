@@ -25,6 +25,10 @@ def checked(assignment: Assignment, installed: Mapping[str, Lab]) -> Assignment:
     _require_ranges(assignment)
     _require_free_names(assignment, checks)
     _require_secrets_apart(assignment)
+    if (matching := labs[0].matches) and not assignment.solution:
+        raise InputError(
+            f'checks.{matching[0]}: must = "match" needs your answer, as in solution = "solution/".'
+        )
     automatic = max(sum(assignment.points(lab).values()) for lab in labs)
     if not automatic:
         raise InputError("weights: they are all 0.")

@@ -1,1 +1,0 @@
-from grader.reports.ci_log import CiLog as CiLog

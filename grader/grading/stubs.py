@@ -1,7 +1,7 @@
 """Empty functions in Python, C and C++, for a lab that brings no starter."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from grader.grading.templates import render
 
 SUFFIXES = {"python": ".py", "cpp": ".cpp", "c": ".c"}
 _OPEN_RESULT = "void /* or the type of your answer */"
-# With {} for the name, and {cell} for what a grid holds.
+# With {} for the name, and {row} and {cell} for what a grid holds.
 _CPP_INPUTS = {
     Kind.BOOLEAN: "bool {}",
     Kind.TEXT: "const std::string& {}",
@@ -20,7 +20,7 @@ _CPP_INPUTS = {
     Kind.CELL: "std::pair<int, int> {}",
     Kind.INTEGERS: "const std::vector<int>& {}",
     Kind.CELLS: "const std::vector<std::pair<int, int>>& {}",
-    Kind.GRID: "std::vector<std::vector<{cell}>>& {}",
+    Kind.GRID: "std::vector<{row}>& {}",
 }
 _CPP_RESULTS = {
     Kind.ANY: _OPEN_RESULT,
@@ -86,10 +86,12 @@ def _is_given(signature: Signature, support: Mapping[str, bytes]) -> bool:
 def _head(lab: Lab, signature: Signature, language: str) -> str:
     if language == "python":
         return f"def {signature.spelling}({', '.join(each.name for each in signature.inputs)}):"
-    cell = "char" if _has_text_grids(lab, signature) else "int"
+    example = _example_row(lab, signature)
+    cell = "char" if isinstance(example[0], str) else "int"
+    row = "std::string" if isinstance(example, str) else f"std::vector<{cell}>"
     if language == "cpp":
         inputs = (
-            _CPP_INPUTS.get(each.kind, "int {}").format(each.name, cell=cell) for each in signature.inputs
+            _CPP_INPUTS.get(each.kind, "int {}").format(each.name, row=row) for each in signature.inputs
         )
         return f"{_CPP_RESULTS.get(signature.output, 'int')} {signature.spelling}({', '.join(inputs)})"
     listed = ", ".join(_c_parameters(signature, cell)) or "void"
@@ -111,12 +113,13 @@ def _is_grid_called_rows(parameter: Parameter) -> bool:
     return parameter.kind is Kind.GRID and parameter.name == "rows"
 
 
-def _has_text_grids(lab: Lab, signature: Signature) -> bool:
+def _example_row(lab: Lab, signature: Signature) -> Sequence[object]:
     """A signature does not say what its grid holds, but any call does."""
     grids = [index for index, each in enumerate(signature.inputs) if each.kind is Kind.GRID]
     checks = [each for each in lab.checks if isinstance(each, Answers) and each.function == signature.role]
     if not grids or not checks:
-        return False
+        return [0]
     cases = filter(checks[0].covers, chain(lab.fixed_cases(), lab.seeded_cases(0)))
     call = next(call for case in cases for call in checks[0].calls(case))
-    return isinstance(call.args[grids[0]][0][0], str)
+    row: Sequence[object] = call.args[grids[0]][0]
+    return row

@@ -16,6 +16,7 @@ from grader.settings import seal
 from grader.settings.assignment import Assignment
 
 PUBLIC_SEED = 0
+_PACKED = "packed as msgpack"
 
 
 class Suite(Struct, frozen=True):
@@ -75,6 +76,31 @@ def own_case(lab: Lab, path: str, grid: Grid) -> Case:
         raise InputError(f"{path}: {error}") from error
 
 
+def freeze(suite: Suite) -> bytes:
+    """As JSON, for a student's kit, which has no reference to make the suite from."""
+    cases = [
+        case
+        if _survives_json(case.key)
+        else replace(case, key={_PACKED: msgspec.msgpack.encode(case.key).hex()})
+        for case in suite.cases
+    ]
+    return msgspec.json.encode(replace(suite, cases=cases))
+
+
+def _survives_json(key: object) -> bool:
+    """An answer may be a dictionary by number or by cell, bytes, or infinite."""
+    try:
+        return bool(msgspec.json.decode(msgspec.json.encode(key)) == key)
+    except TypeError:
+        return False
+
+
 def frozen_suite(assignment: Assignment) -> Suite:
-    """A student's kit has no reference; it has the public suite instead."""
-    return msgspec.json.decode(seal.read_sealed(Path(assignment.kit), seal.CASES), type=Suite)
+    suite = msgspec.json.decode(seal.read_sealed(Path(assignment.kit), seal.CASES), type=Suite)
+    cases = [
+        replace(case, key=msgspec.msgpack.decode(bytes.fromhex(case.key[_PACKED])))
+        if _PACKED in case.key
+        else case
+        for case in suite.cases
+    ]
+    return replace(suite, cases=cases)

@@ -11,7 +11,7 @@ from grader import __version__
 from grader.api.lab import Lab
 from grader.api.program import Files
 from grader.core.errors import InputError
-from grader.grading.suite import Suite
+from grader.grading.suite import Suite, freeze
 from grader.handout.wheel import wheel_of
 from grader.settings import seal
 from grader.settings.assignment import Assignment
@@ -34,7 +34,7 @@ def student_wheels(lab: Lab, assignment: Assignment, suite: Suite) -> dict[str, 
     labs = {name: contents.pop(name) for name in list(contents) if name.startswith("grader/labs/")}
     contents |= _without_solutions(labs)
     contents["grader/maze/generators.py"] = _WITHHELD.read_bytes()
-    contents |= {seal.SETTINGS: msgspec.json.encode(assignment), seal.CASES: msgspec.json.encode(suite)}
+    contents |= {seal.SETTINGS: msgspec.json.encode(assignment), seal.CASES: freeze(suite)}
     wheels = wheel_of(distribution("maze-grader"), __version__, contents, "kit", _CLASS_ONLY_NEEDS)
     if lab.folder.is_relative_to(_PACKAGE):
         return wheels

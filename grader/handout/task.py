@@ -53,7 +53,8 @@ def task_sheet(
 def _example(name: str, lab: Lab, cases: Sequence[Case]) -> Example:
     check = next(check for check in lab.checks if isinstance(check, Answers) and check.id == name)
     calls = (call for case in filter(check.covers, cases) for call in check.calls(case))
-    call = min(calls, key=lambda call: abs(len(case_of(call).grid.cells) - _EXAMPLE_CELLS))
+    # One with an answer, since the smallest mazes are often dead.
+    call = min(calls, key=lambda c: (check.verify(c, None), abs(len(case_of(c).grid.cells) - _EXAMPLE_CELLS)))
     signature = next(each for each in lab.signatures if each.role == check.function)
     if signature.dialogue:
         return Example([" ".join(call.args)] if call.args else [], call.files, call.keys)

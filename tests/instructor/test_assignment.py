@@ -80,6 +80,8 @@ def test_it_is_read_as_notepad_saves_it(tmp_path, plugins, encoding, newline):
         ("lab = 'wall-follower'\n[options]\nhand = 'both'", "options.hand must be"),
         ("[options]\nhand = 'left'\nseed = 3", "seed stands under [options]"),
         ("[names]\nwalk_mase = 'solve'", "Did you mean walk_maze?"),
+        ("lab = 'search'", "[checks.route]"),
+        ("lab = 'search'\nchecks.a = {points = 1, call = 'f(maze)', must = 'match'}", "needs your answer"),
         ("kit = 'x'", "unknown key kit"),
         ("a = " + "[" * 5000, "grader.toml"),
     ],

@@ -367,3 +367,20 @@ def test_an_extension_on_gradescope_moves_the_due_time(own_days, due_day):
     assignment = Assignment(late=Late(datetime.fromisoformat(day(3))))
     extended, submitted = with_extension(assignment, json.dumps(metadata).encode())
     assert (extended.late.due.day, submitted) == (due_day, day(8))
+
+
+def test_a_described_labs_kit_has_the_solutions_answers_but_not_its_code(student, tmp_path):
+    answer = "def walls(maze): return {(r, 1): row.count('#') for r, row in enumerate(maze)}  # Dr Hidden"
+    settings = """
+        lab = "search"
+        solution = "answer"
+        maze = {rows = "strings", largest = [20, 20]}
+        checks.walls = {points = 10, call = "walls(maze)", must = "match"}
+    """
+    plant(tmp_path, {"grader.toml": settings, "answer/maze.py": answer})
+    kit = tmp_path / "kit"
+    assert main(["handout", str(kit), "--assignment", str(tmp_path / "grader.toml"), "--lang", "zh"]) == 0
+    assert "DrHidden" not in all_text(kit) and "`walls`：10 分" in (kit / "TASK.md").read_text("utf-8")
+    assert "0/10" in student(kit, "grade", "mine", "--trust").stdout
+    (kit / "mine/maze.py").write_text(answer)
+    assert student(kit, "grade", "mine", "--trust").returncode == 0

@@ -103,7 +103,7 @@ def test_the_courses_names_are_known_to_intake(evening, tmp_path):
 
 @pytest.mark.parametrize(("key", "is_shown"), [("public_mazes", True), ("mazes", False)])
 def test_only_a_public_maze_is_shown_to_students(graded, tmp_path, key, is_shown):
-    code = with_body("walk_maze", "if 'QQQ' in ''.join(cells): raise ValueError(cells)")
+    code = with_body("walk_maze", "if 3 * 'Q' in ''.join(cells): raise ValueError(cells)")
     files = {"own/q.txt": MAZE, "mine/maze.py": code}
     assert graded(f"{key} = 'own/*.txt'", files, "--gradescope", "out.json")[1]["score"] < 100
     assert ("QQQ" in (tmp_path / "out.json").read_text()) == is_shown

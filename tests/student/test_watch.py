@@ -34,15 +34,15 @@ def test_each_save_says_what_got_better_or_worse(tmp_path):
             (tmp_path / "draft").replace(mine / "maze.py")
 
         try:
-            assert "95/100" in report_with("Watching")
+            assert "97.5/100" in report_with("Watching")
             save(RIGHT)
             report = report_with("Watching")
-            assert "Better: turn_left\nBefore: 95/100. Now: 100/100." in report and "Worse" not in report
+            assert "Better: turn_left\nBefore: 97.5/100. Now: 100/100." in report and "Worse" not in report
             mine.rename(tmp_path / "old")
             report_with("No such file")
             shutil.copytree(SUBMISSIONS / "turn-left-turns-right", tmp_path / "new")
             (tmp_path / "new").rename(mine)
-            assert "Worse: turn_left" in report_with("Now: 95/100")
+            assert "Worse: turn_left" in report_with("Now: 97.5/100")
         finally:
             process.send_signal(signal.SIGINT)
             process.stdout.read()

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from grader import __version__
 from grader.cli.marking import Marking, add_marking_options
-from grader.cli.outputs import unless_the_reader_left
 from grader.core.errors import InputError
 from grader.grading.plugins import Plugins
 from grader.grading.run import Run, highest_score
+from grader.maze.errors import maze_errors_in
 from grader.reports.ci_log import CiLog
 from grader.sandbox.pool import Sandbox
 
@@ -18,7 +18,7 @@ from grader.sandbox.pool import Sandbox
 def run(arguments: list[str], plugins: Plugins, sandbox: Sandbox) -> int:
     options = _parser(plugins).parse_intermixed_args(arguments)
     piped = any(vars(options)[name] == Path("-") for name in plugins.reports)
-    with CiLog(piped) as log:
+    with CiLog(piped) as log, maze_errors_in(options.lang):
         marking = Marking(options, plugins, sandbox)
         if options.watch:
             from grader.cli.watch import watch
@@ -32,7 +32,7 @@ def run(arguments: list[str], plugins: Plugins, sandbox: Sandbox) -> int:
 def _write_and_show(
     graded: Run, marking: Marking, options: argparse.Namespace, log: CiLog, piped: bool
 ) -> None:
-    """Every file is written before anything is printed, since the reader of a pipe may leave."""
+    """Every file is written before anything is printed, so that no reader of the output can hold one up."""
     from grader.reports import terminal
 
     words, moves = marking.words, None
@@ -44,17 +44,16 @@ def _write_and_show(
         history.save()
     filled, faults = marking.write(graded)
     shown = log.publish(graded, words)
-    with unless_the_reader_left():
-        if not piped:
-            terminal.show(shown, words, options.verbose)
-        if moves or filled:
-            from grader.reports.class_view import show_filled, show_moves
+    if not piped:
+        terminal.show(shown, words, options.verbose)
+    if moves or filled:
+        from grader.reports.class_view import show_filled, show_moves
 
-            screen = terminal.console(stderr=piped)
-            if moves:
-                show_moves(graded, moves, screen, words)
-            if filled and marking.sheet:
-                show_filled(filled, marking.sheet, screen, words)
+        screen = terminal.console(stderr=piped)
+        if moves:
+            show_moves(graded, moves, screen, words)
+        if filled and marking.sheet:
+            show_filled(filled, marking.sheet, screen, words)
     if faults:
         raise InputError("\n".join(faults))
 

@@ -2,9 +2,7 @@
 
 import argparse
 import os
-import sys
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from grader.core.catalogue import Catalogue
@@ -34,18 +32,7 @@ def write_reports(graded: Run, targets: Mapping[Report, Path], words: Catalogue)
     faults = []
     for report, path in sorted(targets.items(), key=lambda target: target[1] == Path("-")):
         try:
-            with unless_the_reader_left():
-                report.write(graded, path, words)
+            report.write(graded, path, words)
         except InputError as error:
             faults.append(str(error))
     return faults
-
-
-@contextmanager
-def unless_the_reader_left() -> Iterator[None]:
-    """`grade ... | head` ends the printing, and changes nothing else."""
-    try:
-        yield
-        sys.stdout.flush()
-    except (BrokenPipeError, SystemExit):  # rich turns the first into the second
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

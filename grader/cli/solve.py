@@ -9,8 +9,9 @@ from grader.core.errors import InputError
 from grader.core.model import Picture
 from grader.core.storage import write_whole
 from grader.grading.plugins import Plugins
+from grader.maze.errors import maze_errors_in
 from grader.maze.grid import Grid
-from grader.maze.layout import MazeText
+from grader.maze.layout import MazeFile
 from grader.maze.svg import svg
 from grader.maze.tools import Solution, Tools, choose, needing_reference, tools_by_lab
 from grader.reports.drawing import draw_expected
@@ -22,10 +23,11 @@ def run(arguments: list[str], plugins: Plugins) -> int:
     named = [path.resolve() for path in (options.maze, options.route, options.svg) if path]
     if len(set(named)) < len(named):
         raise InputError(f"{options.maze}: the maze, --route and --svg must be different files")
-    file = MazeText.read(options.maze)
-    lab = options.lab or max(offered, key=lambda name: offered[name].recognise(file))
-    tools = offered[lab]
-    grid = tools.parse(file)
+    with maze_errors_in(options.lang):
+        file = MazeFile.read(options.maze)
+        lab = options.lab or _recognise(file, offered)
+        tools = offered[lab]
+        grid = tools.parse(file)
     if options.walk and not tools.has_walk:
         raise InputError(f"--walk: {options.maze} is a maze of the lab {lab}, which has no walk")
     with needing_reference():
@@ -44,6 +46,13 @@ def run(arguments: list[str], plugins: Plugins) -> int:
         _draw(picture, words)
         print(_summary(lab, tools, grid, solution, words))
     return 0
+
+
+def _recognise(file: MazeFile, offered: dict[str, Tools]) -> str:
+    signs = {lab: tools.recognise(file) for lab, tools in offered.items()}
+    if not any(signs.values()):
+        raise file.error(0, "no-known-walls")
+    return max(signs, key=signs.__getitem__)
 
 
 def _draw(picture: Picture, words: Catalogue) -> None:

@@ -24,8 +24,9 @@ def with_intake(result: Result, hand_in: HandIn, files: Files | None = None) -> 
 def _with_ignored(result: Result, files: Contents) -> Result:
     verdicts = {check.verdict for check in result.checks}
     earned = Verdict.PASSED in verdicts or any(check.near_miss for check in result.checks)
-    nothing_written = all(check.verdict is Verdict.MISSING or check.needs for check in result.checks)
-    ignored = files.unread + files.documents if nothing_written else files.unread
+    # Beside code that is all there but does not run, a document is the report and not the answer.
+    is_broken = Verdict.MISSING not in verdicts and verdicts != {Verdict.WRONG}
+    ignored = files.unread if earned or is_broken else files.unread + files.documents
     if not ignored:
         return result
     if verdicts == {Verdict.PASSED}:
@@ -33,12 +34,10 @@ def _with_ignored(result: Result, files: Contents) -> Result:
     doubts = tuple(Doubt(finding.label, finding.params, finding.verdict) for finding in ignored)
     if earned:
         return replace(result, notes=(*result.notes, *ignored), doubts=(*doubts, *result.doubts))
+    checks = tuple(CheckResult.of(check.id, ignored[0]) for check in result.checks)
     # What was found in the other files still holds, but "there is no code" may not.
-    checks = tuple(
-        CheckResult.of(check.id, ignored[0], *(check.findings if result.lab else ()))
-        for check in result.checks
-    )
-    return replace(result, checks=checks, notes=(*result.notes, *ignored[1:]), doubts=doubts)
+    found = [finding for check in result.checks for finding in check.findings if result.lab][:1]
+    return replace(result, checks=checks, notes=(*ignored[1:], *found, *result.notes), doubts=doubts)
 
 
 def _with_origins(result: Result, origins: Mapping[str, Sequence[str]]) -> Result:

@@ -6,27 +6,26 @@ from itertools import pairwise
 from pathlib import Path
 
 from grader.maze.grid import OPEN, WALL, Grid
-from grader.maze.layout import MOST_LINES, Header, Line, MazeText, block_starts, is_wrapped
+from grader.maze.layout import MOST_LINES, Header, Line, MazeFile, block_starts, is_wrapped
 
-_WIDTH_FIRST = "the width and then the height"
-_ROWS_FIRST = "the rows and then the columns"
+_WIDTH_FIRST = "width-first"
+_ROWS_FIRST = "rows-first"
 _SEPARATORS = ",;|"
-_BLANKS = "blanks seem to stand for open cells, but here they mean nothing; write open cells as '.'"
 _FROM_DIGITS = str.maketrans("10", WALL + OPEN)
 
 
 def read_walled(path: Path) -> Grid:
-    return parse_walled(MazeText.read(path))
+    return parse_walled(MazeFile.read(path))
 
 
 def read_digits(path: Path) -> Grid:
-    return parse_digits(MazeText.read(path))
+    return parse_digits(MazeFile.read(path))
 
 
-def parse_walled(file: MazeText) -> Grid:
+def parse_walled(file: MazeFile) -> Grid:
     """Perhaps the width and the height, then the cells: '#' is a wall, and any other character is open."""
     if not file.count(WALL):
-        raise file.error(file.lines[0].number, "no '#' follows, so this is not a maze with '#' for its walls")
+        raise file.error(file.lines[0].number, "no-walls")
     if header := file.header():
         width, height = file.sizes(header)
         rows = _walled_rows(file, header.body, width * height)
@@ -38,20 +37,18 @@ def parse_walled(file: MazeText) -> Grid:
         width, height = len(rows[0].text), len(rows)
         for start in block_starts(rows):
             if all(row.text.count(WALL) >= width - 1 for row in rows[start - 1 : start + 1]):  # two borders
-                raise file.second_maze(rows[start], _WIDTH_FIRST)
+                raise file.error(rows[start].number, "second-maze", order=_WIDTH_FIRST)
         for number, text in file.title[-1:]:
             if len("".join(text.split())) == width:
-                raise file.error(
-                    number, f"this may be a title or the top row; put {_WIDTH_FIRST} above the maze"
-                )
+                raise file.error(number, "title-or-row", order=_WIDTH_FIRST)
     # Any other character would be several cells to a program that reads bytes.
     cells = re.sub("[^!-~]", OPEN, _joined(rows))
     if not cells[:width].strip(WALL):
-        raise file.error(rows[0].number, "the top row has no open cell, so there is no entrance")
+        raise file.error(rows[0].number, "no-entrance")
     return Grid(width, height, cells)
 
 
-def _walled_rows(file: MazeText, lines: Sequence[Line], count: int | None) -> list[Line]:
+def _walled_rows(file: MazeFile, lines: Sequence[Line], count: int | None) -> list[Line]:
     """A comma is an open cell, unless there is one between every two cells and the count needs it gone."""
     rows = [Line(number, "".join(text.split())) for number, text in lines]
     cells = _joined(rows)
@@ -63,11 +60,11 @@ def _walled_rows(file: MazeText, lines: Sequence[Line], count: int | None) -> li
             return file.separated(lines, separator)
     drawn = [line for line in lines if re.search(r"\S\S", line.text) and re.search(r"\S\s+\S", line.text)]
     if drawn and (count is None or sum(len(line.text) for line in lines) == count):
-        raise file.error(drawn[0].number, _BLANKS)
+        raise file.error(drawn[0].number, "blank-cells")
     return rows
 
 
-def _check_walled_lines(file: MazeText, header: Header, rows: Sequence[Line], width: int) -> None:
+def _check_walled_lines(file: MazeFile, header: Header, rows: Sequence[Line], width: int) -> None:
     """Line breaks mean nothing, but lines or side walls that show another shape outweigh the header."""
     cells, lengths = _joined(rows), {len(row.text) for row in rows}
     height = len(cells) // width
@@ -76,8 +73,7 @@ def _check_walled_lines(file: MazeText, header: Header, rows: Sequence[Line], wi
     fits = _has_sides(cells, width)
     if len(rows) == 1:
         if not fits and _has_sides(cells, height):
-            cause = f"the header must be {_WIDTH_FIRST}, but the side walls show a width of {height}"
-            raise file.error(header.line, cause)
+            raise file.error(header.line, "sides-against-header", order=_WIDTH_FIRST, width=height)
         return
     other_shape = _has_sides(cells, min(lengths)) if len(lengths) == 1 else len(rows) == height
     if not fits or (other_shape and not is_wrapped(rows)):
@@ -88,7 +84,7 @@ def _has_sides(cells: str, width: int) -> bool:
     return set(cells[::width] + cells[width - 1 :: width]) == {WALL}
 
 
-def parse_digits(file: MazeText) -> Grid:
+def parse_digits(file: MazeFile) -> Grid:
     """Perhaps the rows and the columns, then the cells: 1 is a wall, and 0 is open."""
     header = file.header()
     if header and _is_digit_header(file, header):
@@ -102,23 +98,21 @@ def parse_digits(file: MazeText) -> Grid:
     else:
         rows = _digit_rows(file, file.lines)
         if not rows:
-            raise file.error(file.lines[0].number, "there are no cells")
+            raise file.error(file.lines[0].number, "no-cells")
         file.check_shape(rows, _ROWS_FIRST)
         height, width = len(rows), len(rows[0].text)
         starts = block_starts(rows)
         heights = {end - start for start, end in pairwise([0, *starts, height])}
         # An empty line means nothing, unless it leaves parts that look like mazes of their own.
         if starts and min(heights) >= (min(3, width) if len(heights) == 1 else width):
-            raise file.second_maze(rows[starts[0]], _ROWS_FIRST)
+            raise file.error(rows[starts[0]].number, "second-maze", order=_ROWS_FIRST)
         for number, text in file.title:
             if len(re.findall("[01]", text)) >= max(2, width - 1):
-                raise file.error(
-                    number, f"this may be a title or the top row; put {_ROWS_FIRST} above the maze"
-                )
+                raise file.error(number, "title-or-row", order=_ROWS_FIRST)
     return Grid(width, height, _joined(rows).translate(_FROM_DIGITS))
 
 
-def _is_digit_header(file: MazeText, header: Header) -> bool:
+def _is_digit_header(file: MazeFile, header: Header) -> bool:
     """Sizes such as 1, 10 and 11 look like cells too."""
     first, second = header.sizes
     if (first + second).strip("01"):
@@ -135,11 +129,9 @@ def _is_digit_header(file: MazeText, header: Header) -> bool:
     return len(lengths) > 1 and cells == int(first[:18]) * int(second[:18])
 
 
-def _digit_rows(file: MazeText, lines: Sequence[Line]) -> list[Line]:
+def _digit_rows(file: MazeFile, lines: Sequence[Line]) -> list[Line]:
     if file.count("]}") > MOST_LINES:
-        raise file.error(
-            file.lines[0].number, f"the maze has more than {MOST_LINES:,} rows, which is the limit"
-        )
+        raise file.error(file.lines[0].number, "too-many-rows", limit=MOST_LINES)
     # In a list copied from a program, a closing bracket ends a row, and 1 may be written 1.0.
     pieces = [
         Line(number, re.sub(r"[\[{]|(?<![\d.][01])(?<=[01])\.0*(?:[eE]\+0+)?(?![\d.])", "", piece))
@@ -148,9 +140,7 @@ def _digit_rows(file: MazeText, lines: Sequence[Line]) -> list[Line]:
     ]
     for number, text in pieces:
         if stray := re.search(r'[^01\s,;|"]', text):
-            raise file.error(
-                number, f"{stray[0]!r} is not a cell: 0 is open, 1 is a wall, and there are no marks"
-            )
+            raise file.error(number, "stray-character", character=stray[0])
     rows = [Line(number, re.sub("[;|]", ",", text)) for number, text in pieces if re.search("[01]", text)]
     return file.separated(rows, ",") if rows else []
 

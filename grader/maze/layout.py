@@ -7,9 +7,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.core.errors import InputError
 from grader.core.storage import read_whole
 from grader.core.text import decode
+from grader.maze.errors import MazeError
 
 MOST_CELLS = 2001 * 2001
 _MOST_MB = 40
@@ -34,7 +34,7 @@ class Header(NamedTuple):
     body: list[Line]
 
 
-class MazeText:
+class MazeFile:
     """A file's lines, without the empty ones and without a title."""
 
     def __init__(self, name: str, text: str) -> None:
@@ -43,22 +43,22 @@ class MazeText:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
         if control := _CONTROL.search(text):
             number = text.count("\n", 0, control.start()) + 1
-            raise self.error(number, f"the character {control[0]!r} does not belong in a text file")
+            raise self.error(number, "control-character", character=control[0])
         if text.count("\n") > MOST_LINES:
-            raise InputError(f"{name}: has more than {MOST_LINES:,} lines, the limit for a maze file")
+            raise self.error(0, "too-many-lines", limit=MOST_LINES)
         numbered = enumerate(text.split("\n"), 1)
         lines = [Line(number, line) for number, line in numbered if not _EMPTY.fullmatch(line)]
         if not lines:
-            raise InputError(f"{name}: holds no maze: it is empty, or not a text file")
+            raise self.error(0, "no-maze")
         start = next((index for index, line in enumerate(lines) if not _TITLE.fullmatch(line.text)), 0)
         self.title, self.lines = lines[:start], lines[start:]
 
     @classmethod
-    def read(cls, path: Path) -> "MazeText":
+    def read(cls, path: Path) -> "MazeFile":
         return cls(str(path), decode(read_whole(path, _MOST_MB)))
 
-    def error(self, line: int, cause: str) -> InputError:
-        return InputError(f"{self.name}, line {line}: {cause}")
+    def error(self, line: int, label: str, /, **facts: object) -> MazeError:
+        return MazeError(self.name, line, label, **facts)
 
     def count(self, characters: str) -> int:
         return sum(line.text.count(character) for line in self.lines for character in characters)
@@ -81,10 +81,7 @@ class MazeText:
     def sizes(self, header: Header) -> tuple[int, int]:
         first, second = (int(size[:18]) for size in header.sizes)
         if min(first, second) < 1 or first * second > MOST_CELLS:
-            shown = " by ".join(size[:18] for size in header.sizes)
-            raise self.error(
-                header.line, f"{shown} is no size for a maze, which has 1 to {MOST_CELLS:,} cells"
-            )
+            raise self.error(header.line, "bad-size", first=first, second=second, limit=MOST_CELLS)
         return first, second
 
     def separated(self, lines: Sequence[Line], separator: str) -> list[Line]:
@@ -93,48 +90,42 @@ class MazeText:
         margin = min(len(text) - len(text.lstrip(separator)) for _, text in rows)
         for number, text in rows:
             if 2 * separator in separator + text[margin:].rstrip(separator):
-                raise self.error(number, "a cell is empty; every cell needs a character")
+                raise self.error(number, "empty-cell")
         return [Line(number, text.replace(separator, "")) for number, text in rows]
 
     def check_count(self, header: Header, rows: Sequence[Line], width: int, height: int) -> None:
         count = sum(len(row.text) for row in rows)
         if count == width * height:
             return
-        promise = f"the header promises {height} rows of {width}"
+        promise = {"height": height, "width": width}
         odd = [row for row in rows if len(row.text) != width]
         if odd and len(odd) < len(rows):
-            raise self.error(odd[0].number, f"has {len(odd[0].text)} cells, but {promise}")
+            raise self.error(odd[0].number, "row-against-header", count=len(odd[0].text), **promise)
         if len(rows) > height and not odd:
-            raise self.error(rows[height].number, f"the maze goes on, but {promise}")
-        raise self.error(header.line, f"{promise}, which is {width * height} cells, but {count} follow")
+            raise self.error(rows[height].number, "rows-left-over", **promise)
+        raise self.error(header.line, "count-against-header", count=count, promised=width * height, **promise)
 
-    def contradiction(self, header: Header, rows: Sequence[Line], width: int, order: str) -> InputError:
+    def contradiction(self, header: Header, rows: Sequence[Line], width: int, order: str) -> MazeError:
         """For lines that have the right number of cells in all, but not the header's shape."""
         if len({len(row.text) for row in rows}) > 1:
-            odd = next(row for row in rows if len(row.text) != width)
-            return self.error(
-                odd.number, f"has {len(odd.text)} cells, but the header promises rows of {width}"
-            )
-        shape = f"{len(rows)} rows of {len(rows[0].text)}"
-        cause = f"the header says {' '.join(header.sizes)}, which means {order}, but the lines are {shape}"
-        return self.error(header.line, cause)
+            number, text = next(row for row in rows if len(row.text) != width)
+            height = sum(len(row.text) for row in rows) // width
+            return self.error(number, "row-against-header", count=len(text), height=height, width=width)
+        shape = {"height": len(rows), "width": len(rows[0].text)}
+        return self.error(
+            header.line, "shape-against-header", sizes=" ".join(header.sizes), order=order, **shape
+        )
 
     def check_shape(self, rows: Sequence[Line], order: str) -> None:
         """Without a header, each line must be a row."""
-        first = rows[0]
-        if len(rows) == 1 and len(first.text) > 1:
-            raise self.error(first.number, f"one line of cells has no shape; put {order} above it")
+        first, width = rows[0].number, len(rows[0].text)
+        if len(rows) == 1 and width > 1:
+            raise self.error(first, "no-shape", order=order)
         for number, text in rows:
-            if len(text) != len(first.text):
-                raise self.error(
-                    number, f"has {len(text)} cells, but line {first.number} has {len(first.text)}"
-                )
-        if len(rows) * len(first.text) > MOST_CELLS:
-            raise self.error(first.number, f"the maze has more than {MOST_CELLS:,} cells, which is the limit")
-
-    def second_maze(self, row: Line, order: str) -> InputError:
-        cause = f"after an empty line this may be another maze; remove that line, or put {order} first"
-        return self.error(row.number, cause)
+            if len(text) != width:
+                raise self.error(number, "row-against-first", count=len(text), first=first, width=width)
+        if len(rows) * width > MOST_CELLS:
+            raise self.error(first, "too-many-cells", limit=MOST_CELLS)
 
 
 def block_starts(rows: Sequence[Line]) -> list[int]:

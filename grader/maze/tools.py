@@ -13,7 +13,7 @@ from grader.core.errors import InputError
 from grader.core.model import Cell
 from grader.maze.dice import Dice
 from grader.maze.grid import Grid
-from grader.maze.layout import MazeText
+from grader.maze.layout import MazeFile
 
 
 class Solution(Struct, frozen=True):
@@ -31,11 +31,11 @@ class Tools(ABC):
     smallest_side = 1
 
     @abstractmethod
-    def recognise(self, file: MazeText) -> int:
+    def recognise(self, file: MazeFile) -> int:
         """How strongly the file suggests this lab's format; 0 for not at all."""
 
     @abstractmethod
-    def parse(self, file: MazeText) -> Grid: ...
+    def parse(self, file: MazeFile) -> Grid: ...
 
     @abstractmethod
     def solve(self, grid: Grid, search: str) -> Solution: ...

@@ -419,7 +419,8 @@ def test_without_libarchive_the_command_to_install_it_is_given(tmp_path, monkeyp
 def test_a_notebook_becomes_what_running_it_amounts_to(store):
     cells = (
         "%matplotlib inline\n!pip install numpy\npip install rich\nfiles = !ls\nlen?",
-        "%%time\nn = 4\nfor x in 'a':\n    !echo $x\nleft = (7\n    %n\n    != 0)\n%time ls = 2\nls if 1 else 0",
+        "%%time\nn = 4\nfor x in 'a':\n    !echo $x\nleft = (7\n    %n\n    != 0)",
+        "%time ls = 2\nls if 1 else 0",
         "%%bash\necho )",
         "print((1",
         "  text = '''\n  %kept\n  '''",
@@ -434,7 +435,7 @@ def test_a_notebook_becomes_what_running_it_amounts_to(store):
     exec(files["lab_ipynb.py"], values)
     assert (values["left"], values["ls"], values["text"]) == (True, 2, "\n%kept\n")
     assert files["legs.py"].decode().strip() == MOVES.strip()
-    assert files.origins["legs.py"][0] == "lab.ipynb, cell 6, line 2"
+    assert files.origins["legs.py"][0] == "lab.ipynb, cell 7, line 2"
     assert [finding.label for finding in files.unread] == ["other-language"]
 
 

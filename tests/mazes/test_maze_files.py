@@ -9,7 +9,7 @@ from grader.maze.dice import Dice
 from grader.maze.files import parse_digits, parse_walled, read_digits, read_walled
 from grader.maze.generators import ALGORITHMS, tree_maze
 from grader.maze.grid import Grid
-from grader.maze.layout import MazeText
+from grader.maze.layout import MazeFile
 
 sides = st.integers(3, 12)
 walled = st.builds(
@@ -66,7 +66,7 @@ def test_a_cell_too_many_or_too_few_is_refused(grid, data):
         index = data.draw(st.integers(0, grid.height - 1))
         rows[index] = data.draw(st.sampled_from([rows[index][1:], cell + rows[index]]))
         with pytest.raises(InputError, match=r"maze, line \d+: "):
-            parse(MazeText("maze", data.draw(st.sampled_from(["", sizes])) + "\n".join(rows)))
+            parse(MazeFile("maze", data.draw(st.sampled_from(["", sizes])) + "\n".join(rows)))
 
 
 @given(
@@ -75,7 +75,7 @@ def test_a_cell_too_many_or_too_few_is_refused(grid, data):
 def test_any_text_gives_a_rectangle_or_a_message(text):
     for parse in (parse_walled, parse_digits):
         try:
-            grid = parse(MazeText("maze", text))
+            grid = parse(MazeFile("maze", text))
         except InputError as error:
             assert str(error).startswith("maze")
         else:
@@ -106,7 +106,7 @@ def test_any_text_gives_a_rectangle_or_a_message(text):
     ],
 )
 def test_unusual_but_clear_files_are_read(parse, text, rows):
-    assert parse(MazeText("maze", text)).rows() == rows.split()
+    assert parse(MazeFile("maze", text)).rows() == rows.split()
 
 
 @pytest.mark.parametrize(
@@ -140,7 +140,7 @@ def test_unusual_but_clear_files_are_read(parse, text, rows):
 )
 def test_a_doubtful_file_is_refused_with_line_and_cause(parse, text, cause):
     with pytest.raises(InputError, match=cause):
-        parse(MazeText("maze", text))
+        parse(MazeFile("maze", text))
 
 
 def test_a_missing_or_huge_file_is_refused(tmp_path):

@@ -179,3 +179,22 @@ def test_the_menu_generates_live_mazes_and_shows_dead_ones_alone(command):
 @pytest.mark.parametrize("typed", ["", "1", "1 3", "1 3 3 010", "2 3 3"])
 def test_the_menu_ends_cleanly_wherever_the_input_does(command, typed):
     assert command("menu", typed=typed).endswith("\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["solve", "x.txt"], "x.txt: its walls are neither '#' nor 1"),
+        (["solve", "x.txt", "--lang", "zh"], "x.txt：墙既不是"),
+        (
+            [str(ROOT / "submissions/right-plain"), "--maze", "x.txt", "--lang", "zh"],
+            "x.txt 第 1 行：后面没有 '#'",
+        ),
+    ],
+)
+def test_other_walls_are_refused_for_that_in_the_users_language(
+    tmp_path, monkeypatch, capsys, arguments, cause
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "x.txt").write_text("3 11\n" + "XXXXX XXXXX\n" * 3)
+    assert main(arguments) == 2 and cause in capsys.readouterr().err

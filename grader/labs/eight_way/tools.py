@@ -9,7 +9,7 @@ from grader.labs.eight_way.grids import as_lists, digit_lines
 from grader.maze.dice import Dice
 from grader.maze.files import parse_digits
 from grader.maze.grid import Grid
-from grader.maze.layout import MazeText
+from grader.maze.layout import MazeFile
 from grader.maze.tools import Solution, Tools
 
 _FRAME = "▲"
@@ -21,10 +21,13 @@ class EightWayTools(Tools):
     rows_first = True
     default_side = 8
 
-    def recognise(self, file: MazeText) -> int:
+    def recognise(self, file: MazeFile) -> int:
+        header = file.header()
+        if header and header.body and not any("0" in text or "1" in text for _, text in header.body):
+            return 0  # its only digits are its sizes
         return file.count("01")
 
-    def parse(self, file: MazeText) -> Grid:
+    def parse(self, file: MazeFile) -> Grid:
         return parse_digits(file)
 
     def solve(self, grid: Grid, search: str) -> Solution:

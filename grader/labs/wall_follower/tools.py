@@ -9,7 +9,7 @@ from grader.maze.dice import Dice
 from grader.maze.files import parse_walled
 from grader.maze.generators import ALGORITHMS, tree_maze
 from grader.maze.grid import WALL, Grid
-from grader.maze.layout import MazeText
+from grader.maze.layout import MazeFile
 from grader.maze.tools import Solution, Tools
 
 
@@ -20,10 +20,10 @@ class WallFollowerTools(Tools):
     default_side = 17
     smallest_side = 3
 
-    def recognise(self, file: MazeText) -> int:
+    def recognise(self, file: MazeFile) -> int:
         return 4 * file.count(WALL)  # outweighs digits that stand for open cells
 
-    def parse(self, file: MazeText) -> Grid:
+    def parse(self, file: MazeFile) -> Grid:
         return parse_walled(file)
 
     def solve(self, grid: Grid, search: str) -> Solution:

@@ -1,6 +1,6 @@
 """Checks that several compilers give the same marks and name the same lines, confined.
 
-    python scripts/compilers.py g++ /opt/conda/bin/g++ "/opt/conda/bin/clang++ -stdlib=libc++" [--also FOLDER...]
+    python scripts/compilers.py g++ DIR/bin/g++ "DIR/bin/clang++ -stdlib=libc++" [--also FOLDER...]
 
 Each compiler grades the C++ references, the examples of the tests, and any further hand-ins.
 conda-forge has newer ones: micromamba create -p DIR -c conda-forge gxx clangxx compiler-rt libcxx-devel
@@ -47,7 +47,7 @@ def losses(submission: dict) -> list[tuple[object, ...]]:
     for check in submission["checks"]:
         if check["verdict"] != "passed":
             first = next(iter(check["findings"]), {})
-            lost.append((check["id"], check["verdict"], check["score"], first.get("label"), first.get("line")))
+            lost.append((check["id"], check["status"], check["score"], first.get("label"), first.get("line")))
     return lost
 
 

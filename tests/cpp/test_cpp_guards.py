@@ -122,7 +122,8 @@ ACCIDENTS = {
 @pytest.fixture(scope="module")
 def accidents(workspace):
     steps = [f"GRADER_STEP({label.replace('-', '_')}) {{\n{code}\n}}" for label, code in ACCIDENTS.items()]
-    head = "int zero;\nvoid deeper() { char frame[5000]; deeper(); }\nGRADER_STEP(fine) { new char[63 << 20]; }\n"
+    head = "int zero;\nvoid deeper() { char frame[5000]; deeper(); }\n"
+    head += "GRADER_STEP(fine) { new char[63 << 20]; }\n"
     with runner_for(workspace, head + "\n".join(steps)) as runner:
         yield runner
 

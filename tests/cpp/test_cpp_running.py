@@ -189,7 +189,8 @@ def test_answers_and_large_output_arrive_whole(memory):
 
 MIXED = {
     "plain.c": """#include <stdlib.h>
-int twice(class) { int* new = malloc(4); int unused[class]; GRADER_UNSET(unused); free(new); return add(class); }
+int twice(class) { int* new = malloc(4);
+    int unused[class]; GRADER_UNSET(unused); free(new); return add(class); }
 add(int n) { return n + n; }
 GRADER_STEP(in_c) { printf("%d", sizeof 'a'); }""",
     "other.cpp": """extern "C" int twice(int);
@@ -201,9 +202,9 @@ GRADER_STEP(undefined) { maze::Forgotten(0); }""",
 
 @pytest.mark.parametrize("forks", [True, False])
 def test_c_is_built_as_c_and_an_undefined_function_fails_only_its_call(grader, forks):
-    with Sandbox(confined=False, forks=forks and grader.sandbox.forks) as sandbox:
-        with runner_for(workspace_in(sandbox), MIXED) as runner:
-            fine, run = runner.run([task("in_c", "in_cpp"), task("in_c", "undefined")])
+    sandbox = Sandbox(confined=False, forks=forks and grader.sandbox.forks)
+    with sandbox, runner_for(workspace_in(sandbox), MIXED) as runner:
+        fine, run = runner.run([task("in_c", "in_cpp"), task("in_c", "undefined")])
     assert (fine.output, fine.fault, len(run.values)) == ("442", None, 1)
     assert (run.fault.label, run.fault.params) == ("undefined-name", {"name": "Forgotten"})
 

@@ -63,7 +63,9 @@ class _Compiler:
 def set_up(command: list[str], folder: Path, served: bool) -> Toolchain:
     shutil.copytree(DRIVER, folder, dirs_exist_ok=True)
     compiler = _Compiler(command, folder)
-    sanitized = _has_sanitizer(compiler)
+    (folder / "empty.cpp").write_text("#include <sanitizer/asan_interface.h>\nint main() {}\n")
+    has_sanitizer = compiler.accepts(*_SANITIZE, *_FIXED_ADDRESS, "empty.cpp", "-o", "empty.exe")
+    sanitized = has_sanitizer and not compiler.run(str(folder / "empty.exe")).returncode
     flags = [*_FLAGS, *(_SANITIZE if sanitized else []), *(["-fPIC"] if served else [])]
     for options in map(str.split, _OPTIONAL_FLAGS):
         if options[0] not in flags and compiler.accepts(*flags, *options, "-fsyntax-only", "-x", "c++", "-"):
@@ -78,14 +80,10 @@ def set_up(command: list[str], folder: Path, served: bool) -> Toolchain:
     readable, hidden = _needed_paths(compiler, symbolizer) if served else ((), ())
     for path in (folder, *folder.rglob("*")):
         path.chmod(0o755)
-    return Toolchain(command, flags, link_flags, sanitized, served, readable, hidden, symbolizer, str(folder))
-
-
-def _has_sanitizer(compiler: _Compiler) -> bool:
-    (compiler.folder / "empty.cpp").write_text("#include <sanitizer/asan_interface.h>\nint main() {}\n")
-    if not compiler.accepts(*_SANITIZE, *_FIXED_ADDRESS, "empty.cpp", "-o", "empty.exe"):
-        return False
-    return not compiler.run(str(compiler.folder / "empty.exe")).returncode
+    failed = has_sanitizer and not sanitized
+    return Toolchain(
+        command, flags, link_flags, sanitized, served, readable, hidden, symbolizer, str(folder), failed
+    )
 
 
 def _compile_driver(compiler: _Compiler, parts: list[str], *options: str) -> str:

@@ -34,6 +34,7 @@ _LASTING_EFFECTS = re.compile(
     rb"|fesetround|feenableexcept|pthread_create|thrd_create|__tls_get_addr|__cxa_thread_atexit)\0"
     rb"|_M_start_thread"
 )
+_SANITIZER_STARVED = b"ERROR: AddressSanitizer failed to allocate"  # for itself, not for the program
 _EXECUTABLE = f"{PROGRAM}.exe"
 _MOST_JOBS_A_BATCH, _MOST_WRITTEN_FILES = 64, 20
 
@@ -52,6 +53,7 @@ class Processes:
         self._workspace, self._binary = workspace, binary
         self._served = workspace.toolchain.served
         self._child: Child | None = None
+        self._batch_size = _MOST_JOBS_A_BATCH
         self._seen: set[int] = set()
         self._overlooks_wrong_deletes = False
 
@@ -67,7 +69,16 @@ class Processes:
 
     def run(self, tasks: Sequence[Task]) -> list[Remains]:
         """Of the first few tasks, and at least of one. Only the last can have crashed or been stopped."""
-        tasks = tasks[: _MOST_JOBS_A_BATCH if self._served else 1]
+        done: list[Remains] = []
+        while not done:  # the second time is in a new process
+            done = self._run_batch(tasks[: self._batch_size if self._served else 1])
+        # The rest of a batch that is cut short is sent in vain.
+        self._batch_size = min(4 * self._batch_size, _MOST_JOBS_A_BATCH)
+        if done[-1].status:
+            self._batch_size = 1
+        return done
+
+    def _run_batch(self, tasks: Sequence[Task]) -> list[Remains]:
         limits = self._workspace.limits
         if tasks[0].job.hurried:
             tasks, limits = tasks[:1], replace(limits, cpu_seconds=limits.cpu_seconds / 10)
@@ -88,9 +99,7 @@ class Processes:
         if exchange.fault:
             return [*done, _stopped(exchange, _without(left, inputs))]
         last = self._from_folder(child, replies[-1], inputs)
-        if replies[-1].ending is Ending.RUN_AGAIN:
-            return done or self.run(tasks)
-        return [*done, last]
+        return done if replies[-1].ending is Ending.RUN_AGAIN else [*done, last]
 
     def _request(self, child: Child, given: list[dict[str, bytes]]) -> bytes:
         if self._served:
@@ -115,7 +124,7 @@ class Processes:
             return Remains({}, stopped=Finding("too-many-files", verdict=Verdict.CRASHED))
         files = _without(_read_folder(child), inputs)
         scratch.empty(str(child.home), keep=_EXECUTABLE)
-        if reply.status == MACHINE_FAULT_STATUS:
+        if reply.status == MACHINE_FAULT_STATUS or _SANITIZER_STARVED in files.get(ERRORS, b""):
             cause = files.get(ERRORS, b"")[-200:].decode(errors="replace").strip()
             raise GraderError(f"the C++ driver could not run a program: {cause}")
         return Remains(files, reply.status, reply.seconds)

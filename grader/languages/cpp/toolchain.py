@@ -52,6 +52,7 @@ class Toolchain(msgspec.Struct, frozen=True):
     hidden: tuple[str, ...]
     symbolizer: str
     folder: str
+    sanitizer_failed: bool  # it is there but did not start, which may pass
 
     def path(self, name: str) -> str:
         return os.path.join(self.folder, name)
@@ -96,44 +97,55 @@ def run_tool(child: Child, command: list[str], limits: Limits) -> tuple[int, str
     return status, log
 
 
+class _Kept(msgspec.Struct, frozen=True):
+    toolchain: Toolchain
+    sizes: dict[str, int]
+
+    @property
+    def is_whole(self) -> bool:
+        """A cleaner or a crash may have deleted a file, or cut one short."""
+        return _sizes(self.toolchain.folder) == self.sizes
+
+
 _lock = threading.Lock()
-_prepared: WeakKeyDictionary[Sandbox, dict[str, Toolchain | LastingError]] = WeakKeyDictionary()
+_prepared: WeakKeyDictionary[Sandbox, dict[str, _Kept | LastingError]] = WeakKeyDictionary()
 
 
 def prepare(compiler: list[str], stamp: str, sandbox: Sandbox) -> Toolchain:
-    """Set up at most once for a sandbox, whether that works or not, unless the cause may pass."""
+    """A set-up that fails is not tried again for this sandbox, unless the cause may pass."""
     with _lock:
         known = _prepared.setdefault(sandbox, {})
-        if stamp not in known:
+        kept = known.get(stamp)
+        if isinstance(kept, LastingError):
+            raise LastingError(*kept.args)
+        if not kept or not kept.is_whole:
             try:
-                known[stamp] = _cached(compiler, stamp, sandbox)
+                kept = known[stamp] = _cached(compiler, stamp, sandbox)
             except LastingError as error:
                 known[stamp] = error
-    if isinstance(prepared := known[stamp], LastingError):
-        raise LastingError(*prepared.args)
-    return prepared
+                raise
+        return kept.toolchain
 
 
-def _cached(compiler: list[str], stamp: str, sandbox: Sandbox) -> Toolchain:
+def _cached(compiler: list[str], stamp: str, sandbox: Sandbox) -> _Kept:
     """Each build has a folder of its own, which never moves: a precompiled header remembers its path."""
     rlimits.require(Policy(_LAUNCHER, launches=True))
     recipe = [Path(__file__), Path(__file__).with_name("probing.py"), *sorted(DRIVER.rglob("*.*"))]
     key = f"cpp-{digest(stamp, sandbox.forks, [path.read_bytes() for path in recipe])}"
     cache = _cache(sandbox)
-    if kept := cache.get(key, tuple[Toolchain, dict[str, int]]):
-        toolchain, sizes = kept
-        if _sizes(toolchain.folder) == sizes:
-            return toolchain
+    if (kept := cache.get(key, _Kept)) and kept.is_whole:
+        return kept
 
     from grader.languages.cpp.probing import set_up
 
     folder = Path(tempfile.mkdtemp(prefix="maze-grader-cpp-", dir=cache.folder))
     atexit.register(discard := partial(shutil.rmtree, folder, ignore_errors=True))
     toolchain = set_up(compiler, folder, sandbox.forks)
-    if cache.folder:
-        cache.put(key, (toolchain, _sizes(toolchain.folder)))
+    kept = _Kept(toolchain, _sizes(toolchain.folder))
+    if cache.folder and not toolchain.sanitizer_failed:
+        cache.put(key, kept)
         atexit.unregister(discard)
-    return toolchain
+    return kept
 
 
 def _cache(sandbox: Sandbox) -> Cache:
@@ -146,5 +158,4 @@ def _cache(sandbox: Sandbox) -> Cache:
 
 
 def _sizes(folder: str) -> dict[str, int]:
-    """Shows whether a cleaner or a crash has deleted a file, or cut one short."""
     return {str(path): path.stat().st_size for path in Path(folder).rglob("*.*")}

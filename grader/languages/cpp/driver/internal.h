@@ -33,7 +33,7 @@ void watchMemory();
 void beginCounting();
 void reportMemory();
 extern int64_t liveBytes;  // allocated in this job, and not freed
-extern bool memoryIsDamaged;
+extern bool memoryIsDamaged, heapWasUsed;  // the second: by an earlier job
 
 // confine.cpp
 bool confine();
@@ -44,6 +44,6 @@ bool restoreSnapshot();
 
 // worker.cpp
 const int ORDERS = 200, RECEIPTS = 201;  // descriptors above any that a student's program will get
-const char READY = 'r', RETIRING = 'x', DAMAGED = 'd';  // how a job that came to its end left the worker
+const char READY = 'r', RETIRING = 'x';  // how a job that came to its end left the worker
 [[noreturn]] void work(bool reusable);
 }

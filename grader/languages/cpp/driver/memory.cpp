@@ -6,7 +6,7 @@
 #include "internal.h"
 
 int64_t grader::liveBytes;
-bool grader::memoryIsDamaged;
+bool grader::memoryIsDamaged, grader::heapWasUsed;
 
 #ifndef GRADER_SANITIZED
 void grader::watchMemory() {
@@ -117,6 +117,8 @@ void reportLeaks() {
 
 void afterReport(const char* report) {
     if (!strstr(report, "-mismatch")) grader::memoryIsDamaged = true;  // a wrong delete still frees its block
+    // What comes next may depend on what earlier jobs left in memory, so the job is run again in a new process.
+    if (grader::memoryIsDamaged && grader::heapWasUsed) grader::stop();
     bool overflows = strstr(report, "-overflow on") || strstr(report, "-underflow on");
     if (overflows && grader::job.haltOnOverflow) grader::stop();
 }

@@ -182,8 +182,7 @@ Outcome run(string_view job) {
     layOut(job);
     bool wasUsed = std::exchange(worker.used, true);
     char receipt = write(worker.orders, &grader::READY, 1) == 1 ? awaitReceipt() : 0;
-    // What a program does after a misuse of memory may depend on what earlier jobs left there.
-    if (!receipt || (receipt == grader::DAMAGED && wasUsed)) {
+    if (!receipt) {
         int64_t nanoseconds = workersTime() - began;
         int status = endWorker();
         return {status, wasUsed ? RUN_AGAIN : IN_FOLDER, nanoseconds};

@@ -79,7 +79,7 @@ extern "C" void exit(int status) noexcept {
     abandonedBytes += grader::liveBytes;
     bool worthKeeping = mayReuse && !grader::memoryIsDamaged && abandonedBytes < MOST_ABANDONED_BYTES;
     if (worthKeeping && grader::restoreSnapshot() && restoreFiles()) longjmp(nextJob, 1);
-    send(grader::memoryIsDamaged ? grader::DAMAGED : grader::RETIRING);
+    send(grader::RETIRING);
     _exit(0);
 }
 
@@ -95,7 +95,7 @@ void grader::work(bool reusable) {
 #endif
     if (mayReuse) takeSnapshot();
 
-    setjmp(nextJob);
+    if (setjmp(nextJob)) heapWasUsed = true;
     char order;
     send(READY);
     if (read(ORDERS, &order, 1) != 1 || order != READY) _exit(0);

@@ -82,7 +82,7 @@ def mutants(seed: int) -> Iterator[Mutant]:
     while True:
         folder = chance.choice(SOLUTIONS)
         files = {
-            path.relative_to(folder).as_posix(): path.read_text("utf-8")
+            path.relative_to(folder).as_posix(): path.read_text("utf-8-sig")
             for path in sorted(folder.rglob("*.py"))
         }
         (file,) = chance.choices(list(files), [len(text) for text in files.values()])

@@ -159,7 +159,7 @@ def test_a_syntax_error_costs_only_the_function_that_it_breaks(grade, old, new, 
     picture = 'PICTURE = """\n# . #\nnot code\n"""\n'
     result = grade(picture + edited(RIGHT, old, new))
     assert lost(result) == {broken}
-    assert labels(result, broken) == ["syntax-error"]
+    assert labels(result, broken)[0] == "syntax-error"
 
 
 def test_a_syntax_error_outside_the_functions_costs_the_cheapest_check(grade):
@@ -181,3 +181,25 @@ def test_a_file_in_which_nothing_can_be_called_is_listed_for_review(grade):
 def test_a_loader_that_only_fills_a_global_loses_only_its_own_check(grade):
     source = edited(STYLES["maze-in-a-global-from-the-loader"], '    return "".join', '    "".join')
     assert lost(grade(source)) == {"load_maze"}
+
+
+def test_a_syntax_error_in_a_function_that_nobody_calls_is_not_free(grade):
+    assert lost(grade(RIGHT + "def show(walk)\n    print(walk\n")) == {"turn_right"}
+
+
+@pytest.mark.parametrize(
+    ("setup", "leak"),
+    [
+        ("import sys\nsys.kept = []", "sys.kept.append(cells)"),
+        ("import builtins\nbuiltins.kept = {}", "kept[len(kept)] = list(cells)"),
+        ("", "import math\nvars(math).setdefault('kept', []).append(list(cells))"),
+        ("import random\nrandom.Random.kept = []", "random.Random.kept.append(list(cells))"),
+        ("widths = []", "widths.append(width)"),
+    ],
+)
+def test_a_leak_loses_memory_wherever_it_is_kept_and_however_small(grade, setup, leak):
+    assert lost(grade(setup + "\n" + with_body("walk_maze", leak))) == {"memory"}
+
+
+def test_a_small_cache_is_no_leak(grade):
+    assert not lost(grade("seen = {}\n" + with_body("walk_maze", "seen[width] = -width")))

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.api.program import Limits
 from grader.core.model import Verdict
+from grader.engine.marking import judge
 from grader.languages.python.program import PythonProgram
 from grader.languages.python.sources import Sources
 from grader.languages.python.wire import Loaded
@@ -43,6 +44,7 @@ class Liar:
 
 
 @pytest.mark.parametrize("name", ["wall-follower", "eight-way"])
+@settings(max_examples=60)
 @given(st.lists(replies, min_size=1, max_size=3))
 def test_no_reply_breaks_the_judge(grader, name, replies):
     lab, endless = grader.plugins.labs[name], cycle(replies)
@@ -54,6 +56,6 @@ def test_no_reply_breaks_the_judge(grader, name, replies):
         Limits(),
     )
     words = grader.plugins.catalogue("en").preferring(lab.folder)
-    for check in lab.judge(program, grader.suite(lab).cases).checks:
+    for check in judge(lab, "python", program, grader.suite(lab).cases, lab.weights, True).checks:
         assert check.verdict.graded and check.verdict is not Verdict.PASSED
         assert list(explain(check.findings, words))

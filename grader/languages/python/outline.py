@@ -27,7 +27,7 @@ def outline(file: str, source: str) -> Outline:
     parsed, lines = parse(source), source.split("\n")
     body = [node for node in parsed if not isinstance(node, Broken)]
     everything = ast.Module(body, [])
-    definitions = [*_definitions(_own_nodes(body), frozenset()), *_variables(body), *_loose_code(body)]
+    definitions = [*_definitions(own_nodes(body), frozenset()), *_variables(body), *_loose_code(body)]
     definitions += [each for node in parsed if isinstance(node, Broken) for each in _guessed(node, lines)]
     imports = [each for node in ast.walk(everything) for each in _imports(node)]
     return Outline(
@@ -47,7 +47,7 @@ def _does_nothing(statement: ast.stmt) -> bool:
     return isinstance(statement, (ast.Pass, ast.Raise))
 
 
-def _own_nodes(roots: Iterable[ast.AST]) -> list[ast.AST]:
+def own_nodes(roots: Iterable[ast.AST]) -> list[ast.AST]:
     """All below the roots, but for type hints and the insides of functions and classes."""
     nodes = list(roots)
     for node in nodes:
@@ -68,7 +68,7 @@ def _definitions(nodes: Iterable[ast.AST], outer_locals: frozenset[str]) -> Iter
 def _function(
     node: ast.FunctionDef | ast.AsyncFunctionDef, outer_locals: frozenset[str]
 ) -> Iterator[Definition]:
-    nodes = _own_nodes([node.args, *node.decorator_list, *node.body])
+    nodes = own_nodes([node.args, *node.decorator_list, *node.body])
     own = outer_locals | _locals(nodes)
     definition = _described(Definition(node.name, "function", node.lineno, last_line(node)), nodes, own)
     definition = replace(definition, is_stub=is_stub(node.body))
@@ -82,7 +82,7 @@ def _function(
 
 def _class(node: ast.ClassDef, outer_locals: frozenset[str]) -> Iterator[Definition]:
     """Whoever uses a class uses its special methods, such as `__init__`."""
-    nodes = _own_nodes([*node.bases, *node.decorator_list, *node.body])
+    nodes = own_nodes([*node.bases, *node.decorator_list, *node.body])
     members = list(_definitions(nodes, outer_locals))
     definition = _described(Definition(node.name, "type", node.lineno, last_line(node)), nodes, outer_locals)
     special = [member for member in members if member.name.startswith("__") and member.name.endswith("__")]
@@ -92,11 +92,11 @@ def _class(node: ast.ClassDef, outer_locals: frozenset[str]) -> Iterator[Definit
 
 
 def _variables(body: Iterable[ast.stmt]) -> Iterator[Definition]:
-    for node in _own_nodes(body):
+    for node in own_nodes(body):
         if isinstance(node, _ASSIGNMENTS):
-            nodes = _own_nodes([node])
+            nodes = own_nodes([node])
             used = _described(Definition("", "variable", node.lineno, last_line(node)), nodes, frozenset())
-            targets = _own_nodes(node.targets if isinstance(node, ast.Assign) else [node.target])
+            targets = own_nodes(node.targets if isinstance(node, ast.Assign) else [node.target])
             yield from (replace(used, name=name) for name in sorted(_locals(targets)))
 
 
@@ -104,7 +104,7 @@ def _loose_code(body: Iterable[ast.stmt]) -> Iterator[Definition]:
     loose = [node for node in body if not isinstance(node, _NOT_LOOSE)]
     if not is_stub(node for node in loose if not isinstance(node, _ASSIGNMENTS)):
         main = Definition(MAIN, "function", first_line(loose[0]), last_line(loose[-1]))
-        yield _described(main, _own_nodes(loose), frozenset())
+        yield _described(main, own_nodes(loose), frozenset())
 
 
 def _locals(nodes: list[ast.AST]) -> frozenset[str]:

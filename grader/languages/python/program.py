@@ -11,6 +11,7 @@ from grader.api.signature import Signature
 from grader.core.model import Doubt, Edit, Finding, Place, Verdict
 from grader.core.text import clean
 from grader.languages.choosing import Choice, names_in
+from grader.languages.python.hangs import Hangs
 from grader.languages.python.questions import encoded
 from grader.languages.python.runner import GARBLED, IMPORT_SIZE, UNDECODABLE, Runner, decode
 from grader.languages.python.sources import Sources
@@ -33,6 +34,7 @@ class PythonProgram(Program):
     ) -> None:
         self._signatures, self._limits = {each.role: each for each in signatures}, limits
         self.spellings = {each.role: each.name for each in signatures if each.name}
+        self._hangs = Hangs(limits)
         self._excess: Counter[str] = Counter()
         self._charged: set[Place | None] = set()  # syntax errors that a check has met
         order, choices = _bind(sources, signatures, limits)
@@ -86,6 +88,7 @@ class PythonProgram(Program):
         return iter(Search(self._runner, calls, verify, self._limits).edits(editable, given))
 
     def mend(self, edits: Sequence[Edit]) -> None:
+        self._hangs = Hangs(self._limits)
         self._runner.switch_to(self._runner.sources.mended(edits))
 
     def run(self, calls: Sequence[Call], apart: bool = False) -> list[Outcome]:
@@ -94,7 +97,7 @@ class PythonProgram(Program):
         extra = IMPORT_SIZE if apart or self._runner.order.scripts else 0
         asked = [encoded(call, extra, self._limits) for call in calls]
         batch = Batch([each.question for each in asked], apart)
-        exchange = self._runner.ask(batch, [each.size for each in asked])
+        exchange = self._runner.ask(batch, [each.size for each in asked], self._hangs.limits_for(calls))
         outcomes: list[Outcome] = []
         for reply, call, (_, size, likely) in zip(exchange.replies, calls, asked, strict=False):
             if len(reply) > _USUAL_REPLY_BYTES and self._is_flooding(call.function, len(reply), size):
@@ -106,7 +109,9 @@ class PythonProgram(Program):
                 self.close()
                 return outcomes
         if exchange.fault:
-            outcomes.append(Outcome(fault=self._runner.fatal(exchange), fatal=True))
+            fault = self._runner.fatal(exchange)
+            fault = self._hangs.told(fault, calls[len(outcomes)], outcomes, self._runner.loading_seconds)
+            outcomes.append(Outcome(fault=fault, fatal=True))
         return outcomes
 
     def _outcome(
@@ -134,6 +139,7 @@ class PythonProgram(Program):
     def restart(self, stand_ins: Mapping[str, StandIn] | None = None) -> None:
         self.close()
         if stand_ins is not None:
+            self._hangs = Hangs(self._limits)
             self._runner.order.stand_ins = dict(stand_ins)
 
     def memory_fault(self, rounds: Sequence[Sequence[Call]]) -> Finding | None:

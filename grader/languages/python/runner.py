@@ -40,6 +40,7 @@ class Runner:
         self.found: dict[str, str] = {}  # the file of each role's function
         self.unloadable: Finding | None = None
         self.syntax_errors: list[Finding] = []
+        self.loading_seconds = 0.0
         self._start, self._limits = start, limits
         self._child: Child | None = None
         self._stopped: list[Finding] = []  # top-level statements that killed a child
@@ -62,6 +63,7 @@ class Runner:
             places = [note.place for note in self._stopped if note.place]
             self.order.skipped = [(at.file, self.sources.mended_line(at.file, at.line)) for at in places]
             exchange = self.ask(self.order, [IMPORT_SIZE])
+            self.loading_seconds = exchange.seconds
             if exchange.fault:
                 self._skip_or_give_up(exchange)
             elif loaded := decode(exchange.replies[0], Loaded):
@@ -91,13 +93,9 @@ class Runner:
             if each.label != "syntax-error"
         ]
 
-    def ask(self, request: object, sizes: Sequence[int]) -> Exchange:
+    def ask(self, request: object, sizes: Sequence[int], limits: Limits | None = None) -> Exchange:
         assert self._child
-        try:
-            return self._child.ask(msgspec.msgpack.encode(request), sizes, self._limits)
-        except BaseException:
-            self.close()
-            raise
+        return self._child.ask(msgspec.msgpack.encode(request), sizes, limits or self._limits)
 
     def close(self) -> None:
         if self._child:

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple, TypeGuard
 
 from grader.core.text import squash
-from grader.languages.python.outline import is_stub
+from grader.languages.python.outline import is_stub, own_nodes
 from grader.languages.python.parsing import first_line, last_line
 from grader.languages.python.slips.edits import Candidate, Change, Host, Likelihood, Splice, Text
 from grader.languages.python.slips.expressions import Rewriter
@@ -104,8 +104,11 @@ class Lister:
             yield Change("slip-operator", Likelihood.RARE, (Splice(start, start + len(old), "while"),))
 
     def _block(self, block: Sequence[ast.stmt], around: _Around) -> Iterator[Candidate]:
+        yield from self._between_statements(block, around)
         for node in block:
             yield from self._statement(node, block, around)
+
+    def _between_statements(self, block: Sequence[ast.stmt], around: _Around) -> Iterator[Candidate]:
         if _is_elif(block, self._text) or not all(map(self._starts_line, block)):
             return
         copies = self._copies(around)
@@ -142,7 +145,7 @@ class Lister:
             case ast.Break() | ast.Continue():
                 new = "continue" if isinstance(node, ast.Break) else "break"
                 yield Change("slip-operator", Likelihood.USUAL, (text.replacing(node, new),))
-            case ast.Expr(ast.Compare(ast.Name() | ast.Attribute() | ast.Subscript(), [ast.Eq()])):
+            case ast.Expr(ast.Compare(left, [ast.Eq()])) if _is_variable(left, scope):
                 likely = [old.replace("==", "=", 1)]
             case ast.Expr(ast.Attribute() | ast.Name()):
                 likely = [old + "()"]
@@ -152,7 +155,7 @@ class Lister:
                 parts = [text.of(each) for each in ast.walk(value) if _is_variable(each, scope)]
                 likely = [f"{target} = {old}" for target in dict.fromkeys(parts)]
                 likely += [f"return {old}"] if scope.function else []
-                others = [f"{target} = {old}" for target in scope.locals if target not in parts]
+                others = [f"{target} = {old}" for target in scope.own if target not in parts]
             case ast.Assign([ast.Name(name)], ast.Call(ast.Attribute(ast.Name(owner))) as call) if (
                 name == owner
             ):
@@ -167,7 +170,7 @@ class Lister:
 
     def _copies(self, around: _Around) -> list[str]:
         """The statements that stand elsewhere in the function."""
-        nodes = ast.walk(around.scope.function) if around.scope.function else ()
+        nodes = own_nodes(around.scope.function.body) if around.scope.function else ()
         simple = [node for node in nodes if isinstance(node, _SIMPLE) and not _is_comment(node)]
         usable = [
             node for node in simple if around.in_loop or not isinstance(node, (ast.Break, ast.Continue))
@@ -177,7 +180,7 @@ class Lister:
     def _returns(self, block: Sequence[ast.stmt], scope: Scope) -> list[str]:
         if not scope.function or block is not scope.function.body:
             return []
-        return [f"return {name}" for name in stored(ast.walk(scope.function))]
+        return [f"return {name}" for name in stored(own_nodes(block))]
 
     def _insertions(
         self, block: Sequence[ast.stmt], after: ast.stmt | None, copies: Sequence[str], returns: Sequence[str]
@@ -246,7 +249,7 @@ def _is_comment(node: ast.AST) -> bool:
 def _is_variable(node: ast.AST, scope: Scope) -> TypeGuard[ast.expr]:
     match node:
         case ast.Name(name):
-            return name in scope.locals
+            return name in scope.own
         case ast.Attribute(ast.Name("self"), name):
             return name not in scope.vocabulary.functions
     return isinstance(node, ast.Subscript)

@@ -76,7 +76,7 @@ class Rewriter:
     def _operators(self, node: ast.AST) -> Iterator[Change]:
         match node:
             case ast.BinOp(left, operator, right):
-                yield from self._between(left, right, _ARITHMETIC)
+                yield from self._between(left, right, _ARITHMETIC + _of_sets(left, right))
                 if isinstance(operator, (ast.Add, ast.Sub)) and isinstance(right, ast.Constant):
                     yield from self._replace(node, "slip-constant", COMMON, [_grouped(self._text, left)])
             case ast.AugAssign(target, _, value):
@@ -130,7 +130,7 @@ class Rewriter:
     def _variable(self, node: ast.Name, parent: ast.AST | None) -> Iterator[Change]:
         scope = self._scope
         if not isinstance(node.ctx, ast.Load):
-            yield from self._replace(node, "slip-name", OCCASIONAL, scope.locals)
+            yield from self._replace(node, "slip-name", OCCASIONAL, scope.own)
             return
         if node.id in scope.vocabulary.variables and node.id not in scope.locals:
             yield from self._replace(node, "slip-name", COMMON, scope.vocabulary.variables)
@@ -148,9 +148,14 @@ class Rewriter:
     def _swaps(self, nodes: Sequence[Located], likelihood: Likelihood = COMMON) -> Iterator[Change]:
         text = self._text
         for first, second in combinations(nodes, 2) if len(nodes) <= _MOST_SWAPPED else pairwise(nodes):
-            if text.of(first) != text.of(second):
+            if text.of(first) != text.of(second) and not self._makes_a_local(first, second):
                 splices = text.replacing(first, text.of(second)), text.replacing(second, text.of(first))
                 yield Change("slip-order", likelihood, splices)
+
+    def _makes_a_local(self, *pair: Located) -> bool:
+        """That would hide a global from all the other edits that are compiled with this one."""
+        stores = sum(isinstance(getattr(node, "ctx", None), ast.Store) for node in pair)
+        return stores == 1 and not all(self._text.of(node) in self._scope.own for node in pair)
 
 
 def _with_parents(root: ast.AST) -> Iterator[tuple[ast.AST, ast.AST | None]]:
@@ -185,6 +190,10 @@ def _conditions(node: ast.AST) -> Sequence[ast.expr]:
         case ast.IfExp(test):
             return [test]
     return []
+
+
+def _of_sets(*operands: ast.expr) -> tuple[str, ...]:
+    return () if any(isinstance(each, (ast.Constant, ast.BinOp)) for each in operands) else ("|", "&")
 
 
 def _comparisons(right: ast.expr) -> Sequence[str]:

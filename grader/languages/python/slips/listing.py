@@ -91,7 +91,8 @@ def candidates(
         file = block.text.file
         ran = {*seen.called.get(file, ()), *seen.loaded.get(file, ())}
         lister = Lister(block.text, block.lines, ran, others)
-        scope = Scope(vocabulary, _loose_variables(block, seen), [], [])
+        variables = _loose_variables(block, seen)
+        scope = Scope(vocabulary, variables, variables, [], [])
         found += [each for node in block.nodes for each in lister.candidates(node, scope)]
     unique: dict[object, Candidate] = {}
     for each in sorted(found, key=lambda each: _rank(each, seen)):
@@ -116,7 +117,7 @@ def _rank(candidate: Candidate, seen: Evidence) -> int:
     is_shared = candidate.line in seen.loaded.get(place[0], ()) and candidate.line not in seen.called.get(
         place[0], ()
     )
-    return 2 * likelihood + 1 if is_shared else 2 * likelihood
+    return 2 * likelihood + 3 if is_shared else 2 * likelihood
 
 
 def _used(blocks: Sequence[Block], wanted: Hook, seen: Evidence) -> list[Block]:

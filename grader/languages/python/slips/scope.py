@@ -4,6 +4,8 @@ import ast
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from grader.languages.python.outline import own_nodes
+
 _LONGEST_STRING = 6
 # Strings of any maze program, which one that lacks them may not have elsewhere.
 _USUAL_STRINGS = ("#", "", " ", "\n")
@@ -51,19 +53,21 @@ class Vocabulary:
 
 class Scope(NamedTuple):
     vocabulary: Vocabulary
-    locals: list[str]  # with those of the functions around it
+    own: list[str]  # what may be assigned to; any other name would become a local, and hide what it names
+    locals: list[str]  # those, and the locals of the functions around it
     globals: list[str]  # the variables that it uses
     numbers: list[int]
     function: ast.FunctionDef | None = None
 
     def inside(self, function: ast.FunctionDef) -> "Scope":
-        nodes = list(ast.walk(function))
-        parameters = [node.arg for node in nodes if isinstance(node, ast.arg)]
+        nodes = own_nodes([function.args, *function.body])
+        own = list(dict.fromkeys([*(node.arg for node in nodes if isinstance(node, ast.arg)), *stored(nodes)]))
         names = {node.id for node in nodes if isinstance(node, ast.Name)}
         constants = (node.value for node in nodes if isinstance(node, ast.Constant))
         return Scope(
             self.vocabulary,
-            list(dict.fromkeys([*parameters, *stored(nodes), *(self.locals if self.function else ())])),
+            own,
+            list(dict.fromkeys([*own, *(self.locals if self.function else ())])),
             [name for name in self.vocabulary.variables if name in names],
             list(dict.fromkeys(each for each in constants if type(each) is int)),
             function,
@@ -76,9 +80,9 @@ def stored(nodes: Iterable[ast.AST]) -> list[str]:
 
 
 def _small(functions: Sequence[ast.FunctionDef], off_limits: Collection[str]) -> dict[str, int]:
-    """The number of parameters of each function that neither loops nor leads to one that does."""
+    """The number of parameters of each function that leads to no loop and no file."""
     mentions: dict[str, set[str]] = {}
-    large = set(off_limits)
+    large = {*off_limits, "open"}
     for function in functions:
         nodes = list(ast.walk(function))
         mentions[function.name] = {getattr(node, "id", "") or getattr(node, "attr", "") for node in nodes}

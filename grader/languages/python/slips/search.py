@@ -6,7 +6,7 @@ from itertools import islice
 import msgspec
 
 from grader.api.program import Call, Limits, Verify
-from grader.core.model import Edit
+from grader.core.model import Edit, Verdict
 from grader.core.text import clean
 from grader.languages.python.questions import encoded
 from grader.languages.python.runner import IMPORT_SIZE, UNDECODABLE, Runner, decode
@@ -14,12 +14,12 @@ from grader.languages.python.slips.wire import Begin, Plan, Ran, Show, Shown, Ta
 
 MOST_STEPS = 1_500_000  # turns of loops, over all edits
 _MOST_TRIED = 6000
-_MOST_DEATHS = 2
+_STEPS_OF_A_CRASH, _STEPS_OF_A_HANG = 50_000, 500_000  # what an edit that kills the child is charged
 _MOST_FOUND = 3
 _STEPS_FOR_ANY_CALL, _STEPS_PER_CELL = 100, 30
-_PATIENCE = 20  # times as many steps, once few edits are left
-_SMALL, _LARGE = 60, 1000  # sizes of calls
-_FIRST_SAMPLE = 6
+_PATIENCE = 8  # times as many steps, once few edits are left
+_SMALL, _LARGE = 60, 400  # sizes of calls
+_FEW = 6
 _LONGEST_EDIT = 4000
 
 
@@ -33,11 +33,11 @@ class Search:
         self._failing = failing = calls[0]
         largest = max(_LARGE, 2 * _size(failing))
         self._calls = [call for call in calls if _size(call) <= largest]
-        # Most edits die on the first call that they meet, so that one should be cheap.
-        smallest = min(calls, key=_size)
-        self._killers = [smallest, failing] if _size(failing) > _SMALL + 4 * _size(smallest) else [failing]
+        # Most edits die on the first calls that they meet, so those should be cheap.
+        small = sorted((call for call in calls if _size(call) <= _SMALL), key=_size)
+        self._killers = [*_sample(small, 3), failing] if _size(failing) > _SMALL else [failing]
         self._verdicts: dict[tuple[Call, bytes], bool] = {}
-        self._steps_left, self._deaths, self._slowness = MOST_STEPS, 0, 1.0
+        self._steps_left, self._slowness = MOST_STEPS, 1.0
 
     def edits(self, editable: Sequence[str], given: Sequence[str]) -> list[Edit]:
         """The first few that pass, from the first round in which any does."""
@@ -78,23 +78,24 @@ class Search:
             yield list(islice(numbers, max(count, 0)))
 
     def _passing(self, numbers: list[int]) -> Iterator[int]:
-        for index, killer in enumerate(self._killers):
-            numbers = self._survivors(numbers, killer, _PATIENCE if index else 1)
+        for killer in self._killers:
+            numbers = self._survivors(numbers, killer)
         while numbers:
             number, *numbers = numbers
             if killer_found := self._first_failure(number):
                 self._killers.append(killer_found)
-                numbers = self._survivors(numbers, killer_found, _PATIENCE)
+                numbers = self._survivors(numbers, killer_found)
             else:
                 yield number
 
-    def _survivors(self, numbers: list[int], call: Call, patience: int) -> list[int]:
+    def _survivors(self, numbers: list[int], call: Call) -> list[int]:
+        patience = 1 if len(numbers) > _FEW else _PATIENCE
         runs = self._run(numbers, [call], patience)
         return [number for number, values in runs if values and self._is_right(call, values[0])]
 
     def _first_failure(self, number: int) -> Call | None:
         rest = [call for call in self._calls if call not in self._killers]
-        sample = rest[:: max(len(rest) // _FIRST_SAMPLE, 1)]
+        sample = _sample(rest, _FEW)
         for calls in (sample, [call for call in rest if call not in sample]):
             for _, values in self._run([number], calls, _PATIENCE) if calls else ():
                 for index, call in enumerate(calls):
@@ -117,9 +118,8 @@ class Search:
             runs += new
             if exchange.fault:
                 runs.append(Ran([], 0))
-                self._deaths += 1
-                if self._deaths > _MOST_DEATHS:
-                    raise _Spent
+                has_crashed = exchange.fault.verdict is Verdict.CRASHED
+                self._steps_left -= _STEPS_OF_A_CRASH if has_crashed else _STEPS_OF_A_HANG
                 self._begin()
         return [(number, ran.values) for number, ran in zip(numbers, runs, strict=True)]
 
@@ -148,6 +148,10 @@ class Search:
             yield Edit(
                 shown.file, shown.first, shown.last, shown.text, shown.label, place, clean(shown.function)
             )
+
+
+def _sample(calls: list[Call], count: int) -> list[Call]:
+    return calls[:: max(len(calls) // count, 1)][:count]
 
 
 def _size(call: Call) -> int:

@@ -4,7 +4,7 @@ import ast
 import builtins
 import re
 import sys
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from io import TextIOWrapper
 
@@ -16,9 +16,10 @@ from grader.languages.python.slips.edits import Candidate, Change, Likelihood, S
 from grader.languages.python.wire import Hook
 
 WORD = re.compile(r"[^\W\d]\w*")
+_WORD_OR_COMMENT = re.compile(r"""(?<!["'])#.*|"{3}[^"]*"{3}|\w+""")
 _UNKNOWN = re.compile(r"(?:name|variable|attribute|named|argument|KeyError:) '(?:\w+\.)*(\w+)'")
 _USUAL_TYPES = (builtins, str, list, dict, set, deque, TextIOWrapper)
-_ALIKE = 0.6
+_ALIKE, _VERY_ALIKE = 0.6, 0.7
 _NEARLY_THE_SAME = 0.85  # a name that is only like a function's would hand the task over to that function
 
 
@@ -37,22 +38,23 @@ def respellings(
     unknown: str, blocks: Sequence[tuple[Text, tuple[int, int]]], functions: Collection[str]
 ) -> Iterator[Candidate]:
     """Either the name is misspelt where it is used, or where it is defined."""
-    found = [
-        (
-            text,
-            lines,
-            list(WORD.finditer(text.source, text.line_start(lines[0]), text.line_start(lines[1] + 1))),
-        )
-        for text, lines in blocks
-    ]
-    written = {word[0] for _, _, words in found for word in words}
-    libraries = [sys.modules[name] for name in sorted(written & sys.stdlib_module_names & sys.modules.keys())]
+    found = [(text, lines, _words(text, lines)) for text, lines in blocks]
+    counts = Counter(word[0] for _, _, words in found for word in words)
+    written = set(counts)
+    libraries = [sys.modules[name] for name in sorted(written & sys.modules.keys())]
     known = {name for owner in (*_USUAL_TYPES, *libraries) for name in dir(owner)} | sys.stdlib_module_names
     alike = closest(unknown, written - set(functions)) + closest(unknown, functions, _NEARLY_THE_SAME)
     renamings = [
-        (unknown, other) for other in dict.fromkeys(alike + closest(unknown, known - set(functions)))
+        (unknown, other)
+        for other in dict.fromkeys(alike + closest(unknown, known - set(functions), _VERY_ALIKE))
     ]
     renamings += [(other, unknown) for other in alike]
+    # As in `fwrite`, which has lost its dot.
+    halves = [(unknown[:cut], unknown[cut:]) for cut in range(1, len(unknown))]
+    renamings += [
+        (unknown, f"{left}.{right}") for left, right in halves if left in written and right in known | written
+    ]
+    renamings.sort(key=lambda pair: counts[pair[0]])  # the rarer spelling is more likely the wrong one
     for old, new in renamings:
         for text, lines, words in found:
             splices = [Splice(*word.span(), new) for word in words if word[0] == old]
@@ -60,6 +62,11 @@ def respellings(
                 if group:
                     change = Change("slip-spelling", Likelihood.POINTED_AT, group)
                     yield Candidate(change, text, text.line_at(group[0].start), lines)
+
+
+def _words(text: Text, lines: tuple[int, int]) -> list[re.Match[str]]:
+    found = _WORD_OR_COMMENT.finditer(text.source, text.line_start(lines[0]), text.line_start(lines[1] + 1))
+    return [word for word in found if word[0].isidentifier()]
 
 
 def other_names(

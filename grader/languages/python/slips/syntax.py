@@ -21,6 +21,7 @@ _MEANT = {
     "=<": ("<=",),
     "<>": ("!=",),
     "!": ("!=", "not "),
+    "not": ("-",),
     "&&": ("and",),
     "||": ("or",),
     "++": (" += 1",),
@@ -123,6 +124,8 @@ class _Mender:
         words = {token[0] for line in self._code for token in _tokens(self._text, line)}
         values = ["1", "0", "2", *sorted(word for word in words if len(word) == 1 and word.isalpha())]
         yield from self._put(self._end, self._end, [","] if _ends_value(self._tokens[-1][0]) else values)
+        if not _is_value(self._tokens[0][0]):
+            yield from self._put(self._tokens[0].start(), self._tokens[0].start(), values, "slip-name")
         for left, right in pairwise(self._tokens):
             if _ends_value(left[0]) and _is_value(right[0]):
                 yield from self._put(left.end(), right.start(), _OPERATORS)

@@ -56,13 +56,19 @@ def _moves_only(*rules: str) -> Diagnosis:
 
     def follows(attempt: Attempt, rule: str) -> bool:
         length = attempt.case.key.get("length_under", {}).get(rule)
-        if length is None or attempt.outcome.fault:
+        if attempt.outcome.fault or is_dead(attempt.case):
             return attempt.passed
+        if length is None:  # too large to have been worked out
+            return attempt.passed or says_dead(attempt.value) or _is_legal(attempt)
         if not length:
             return says_dead(attempt.value)
         return attempt.passed or (_is_legal(attempt) and len(attempt.value) == length)
 
-    return lambda trial: any(all(follows(attempt, rule) for attempt in trial.attempts) for rule in rules)
+    def explains(trial: Trial) -> bool:
+        is_shown = any("length_under" in attempt.case.key for attempt in trial.failed)
+        return is_shown and any(all(follows(attempt, rule) for attempt in trial.attempts) for rule in rules)
+
+    return explains
 
 
 def _steps_diagonally(attempt: Attempt) -> bool:

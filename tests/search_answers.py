@@ -204,7 +204,7 @@ MISTAKES = {
     "a pair of Nones for a dead maze": (
         shortest("    return None", "    return None, None"),
         "route",
-        {"other-value-for-dead", "dead-not-told"},
+        {"wrong-only-when-dead", "dead-not-told"},
     ),
     "a pair in place of a boolean": (
         in_order("return True", "return True, maze", "return False", "return False, maze"),
@@ -221,5 +221,5 @@ MISTAKES = {
         "route",
         {"leaves-the-grid", "steps-into-a-wall", "repeats-a-cell"},
     ),
-    "nothing is freed": (program("delete[] cell;", ""), "memory", {"leak"}),
+    "nothing is freed": (program("delete[] cell;", ""), "memory", {"memory-not-freed"}),
 }

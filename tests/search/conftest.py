@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 import pytest
 from msgspec.structs import replace
 from support import ROOT
@@ -13,11 +15,11 @@ def example(grader, plugins):
     """A grader for one of the example assignments."""
     made = {}
 
-    def example(name, seed=0):
-        if (name, seed) not in made:
+    def example(name, seed=0, near_miss=0.5):
+        if (name, seed, near_miss) not in made:
             assignment = read_assignment(ROOT / "examples" / name / "grader.toml", plugins.labs, None)
-            made[name, seed] = Grader(plugins, replace(assignment, seed=seed, solution={}), grader.sandbox, Cache(None))
-        return made[name, seed]
+            made[name, seed, near_miss] = Grader(plugins, replace(assignment, seed=seed, near_miss=Decimal(near_miss), solution={}), grader.sandbox, Cache(None))
+        return made[name, seed, near_miss]
 
     return example
 

@@ -65,8 +65,8 @@ def _moves_only(*rules: str) -> Diagnosis:
         return attempt.passed or (_is_legal(attempt) and len(attempt.value) == length)
 
     def explains(trial: Trial) -> bool:
-        is_shown = any("length_under" in attempt.case.key for attempt in trial.failed)
-        return is_shown and any(all(follows(attempt, rule) for attempt in trial.attempts) for rule in rules)
+        shown = {rule for attempt in trial.failed for rule in attempt.case.key.get("length_under", ())}
+        return any(all(follows(each, rule) for each in trial.attempts) for rule in shown.intersection(rules))
 
     return explains
 

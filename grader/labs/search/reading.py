@@ -77,7 +77,9 @@ class AnswerReader:
         """Beside a route or a length, what is in no listed form is passed over; beside a bare yes, it is not."""
         if not isinstance(returned, list) or len(returned) > _MOST_PARTS:
             return []
-        parts = [self._claims(call, each, forms.RETURNED, self._forms) for each in returned]
+        # A maze returned beside a boolean would make a pair that is always true.
+        names = [name for name in self._forms if name not in forms.DRAWN or "yes-no" not in self._forms]
+        parts = [self._claims(call, each, forms.RETURNED, names) for each in returned]
         return parts if any(claim not in (True, None) for part in parts for claim in part) else []
 
     def _means_dead(self, value: Any) -> bool:

@@ -12,6 +12,7 @@ from grader.labs.wall_follower.signatures import HEADINGS
 from grader.maze.grid import Grid
 from grader.maze.picture import crop
 
+_FARTHEST = 1 << 40
 _STARTER_CELLS = 17 * 17
 _FEW_CELLS = 8  # of so short a route, a slip may leave next to nothing
 
@@ -33,8 +34,10 @@ def steps_of(case: Case) -> list[int]:
 
 def as_positions(value: Any) -> list[int] | None:
     """`value` if it is a list of whole numbers."""
+    if isinstance(value, list) and set(map(type, value)) == {int} and -_FARTHEST < min(value) <= max(value) < _FARTHEST:
+        return value
     if isinstance(value, list) and all(isinstance(item, (int, float)) and item % 1 == 0 for item in value):
-        return [max(-(1 << 40), min(int(item), 1 << 40)) for item in value]
+        return [max(-_FARTHEST, min(int(item), _FARTHEST)) for item in value]
     return None
 
 

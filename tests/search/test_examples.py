@@ -1,0 +1,69 @@
+"""The example assignments: right answers earn all, and the mistakes of real answers are caught and named."""
+
+import pytest
+from search_answers import MISTAKES, RIGHT, in_order, shortest, yes_no
+from support import ROOT, check_of, labels, lost
+
+EXAMPLES = sorted(path.parent.name for path in ROOT.glob("examples/*/grader.toml"))
+SEEDS = (0, 1, 2, 3, 4)
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_its_own_solution_gets_full_marks(grade, example, name):
+    solution = ROOT / "examples" / name / "solution"
+    result = grade({path.name: path.read_bytes() for path in solution.glob("*.*")}, example(name))
+    assert result.files and not lost(result)
+
+
+@pytest.mark.parametrize(("name", "files"), RIGHT, ids=[name for name, _ in RIGHT])
+def test_another_right_answer_gets_full_marks(grade, example, name, files):
+    assert not lost(grade(files, example(name)))
+
+
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_a_mistake_loses_marks_with_a_true_message_on_every_seed(grade, example, mistake):
+    (name, files), check, true_labels = MISTAKES[mistake]
+    for seed in SEEDS:
+        told = set(labels(grade(files, example(name, seed, near_miss=0)), check)) - {"mostly-right"}
+        assert told and told <= true_labels, seed
+
+
+def test_a_slip_is_found_in_a_described_lab(grade, example):
+    name, files = shortest("popleft()", "pop()")
+    route = check_of(grade(files, example(name)), "route")
+    assert route.near_miss and route.findings[-1].place.code == "row, col = queue.pop()"
+
+
+@pytest.mark.parametrize("guess", ["true", "false", "(sr + sc + er + ec) % 2", "maze[sr][sc + 1] == '.'"])
+def test_a_guess_at_yes_or_no_earns_nothing(grade, example, guess):
+    name, files = yes_no("    todo.push(Coord{sr, sc});", f"    return {guess};")
+    result = grade(files, example(name))
+    assert lost(result) == {"stack", "uses_stack"} and not check_of(result, "stack").near_miss
+
+
+def test_a_broken_rule_names_its_line(grade, example):
+    name, files = in_order("    todo = Stack()", "    if x < 0:\n        solveMaze(maze, 0, 0)\n    todo = Stack()")
+    (finding,) = check_of(grade(files, example(name)), "method").findings
+    assert (finding.label, finding.place.line) == ("rule-bans-recursion", 6)
+
+
+def test_a_comment_or_an_unused_import_satisfies_no_rule(grade, example):
+    changes = ("Stack()", "[]  # Stack()", ".push(", ".append(", ".peek()", "[-1]", "not todo.isEmpty()", "todo")
+    name, files = in_order(*changes)
+    result = grade(files, example(name))
+    assert (lost(result), labels(result, "method")) == ({"method"}, ["rule-needs-name"])
+
+
+def test_each_file_answers_for_its_own_rule(grade, example):
+    name, files = yes_no("stack", "queue", "top()", "front()")
+    assert lost(grade(files, example(name))) == {"uses_stack"}
+
+
+@pytest.mark.parametrize("use", ["import heapq as h\nh.heapify([])", "from heapq import heapify\nheapify([])"])
+def test_a_banned_module_is_found_under_any_name_and_in_a_helper(grade, described, use):
+    name, files = shortest("    rows, cols =", "    helper()\n    rows, cols =")
+    imports, call = use.split("\n")
+    files["puzzle.py"] += f"{imports}\ndef helper():\n    {call}\n"
+    settings = (ROOT / "examples" / name / "grader.toml").read_text().replace("solution =", "# ")
+    grader = described(settings + '[checks.own]\npoints = 5\nof = "route"\navoids = "heapq"')
+    assert check_of(grade(files, grader), "own").findings[0].place.code == call

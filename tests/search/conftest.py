@@ -9,7 +9,6 @@ from grader.grading.grader import Grader
 from grader.settings.reading import read_assignment
 
 
-
 @pytest.fixture(scope="session")
 def example(grader, plugins):
     """A grader for one of the example assignments."""
@@ -18,7 +17,12 @@ def example(grader, plugins):
     def example(name, seed=0, near_miss=0.5):
         if (name, seed, near_miss) not in made:
             assignment = read_assignment(ROOT / "examples" / name / "grader.toml", plugins.labs, None)
-            made[name, seed, near_miss] = Grader(plugins, replace(assignment, seed=seed, near_miss=Decimal(near_miss), solution={}), grader.sandbox, Cache(None))
+            made[name, seed, near_miss] = Grader(
+                plugins,
+                replace(assignment, seed=seed, near_miss=Decimal(near_miss), solution={}),
+                grader.sandbox,
+                Cache(None),
+            )
         return made[name, seed, near_miss]
 
     return example

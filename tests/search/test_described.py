@@ -107,7 +107,9 @@ def test_a_form_of_answer(grade, described, name):
         ),
         (
             'run = ""\ninput = "1\\n{maze}\\n"\nmust = "shortest"\nanswer = "steps"\ndead = -1',
-            "assert input('Choice 1 or 2: ') == '1'\n" + READS.format("sys.stdin") + "print(len(route(rows)) - 1)",
+            "assert input('Choice 1 or 2: ') == '1'\n"
+            + READS.format("sys.stdin")
+            + "print(len(route(rows)) - 1)",
         ),
         (
             'run = ""\nmust = "any"\nanswer = "moves NSWE"',
@@ -181,7 +183,10 @@ def test_a_bad_setting_is_named_with_what_would_do(maze, check, message):
     [
         ({"start": "S", "goal": "F"}, "s.#\r\n\r\n#.F\r\n"),
         ({"start": "given", "goal": "given", "wall": 1, "open": 0}, "S,0,1\n1;0;G"),
-        ({"rows": "text", "header": "{rows} {cols}", "wall": 1, "open": 0, "separator": " "}, "2 3\n0 0 1\n1\t0 0"),
+        (
+            {"rows": "text", "header": "{rows} {cols}", "wall": 1, "open": 0, "separator": " "},
+            "2 3\n0 0 1\n1\t0 0",
+        ),
     ],
 )
 def test_an_instructors_maze_file_is_read_and_written_back(tmp_path, maze, text):
@@ -217,11 +222,20 @@ def test_cases_keep_their_bounds_and_their_answers_agree_with_networkx(bounds, s
     assert any(case.key["shortest"] for case in made)
     for case in made[::3]:
         maze, grid, route = maze_of(case), case.grid, case.key["shortest"]
-        assert all(a <= b <= c for a, b, c in zip(bounds.smallest, (grid.height, grid.width), bounds.largest, strict=True))
-        graph = networkx.empty_graph(divmod(at, grid.width) for at, cell in enumerate(grid.cells) if cell != "#")
-        graph.add_edges_from([(cell, other) for cell in graph for other in maze.around(cell) if other in graph])
+        assert all(
+            a <= b <= c
+            for a, b, c in zip(bounds.smallest, (grid.height, grid.width), bounds.largest, strict=True)
+        )
+        graph = networkx.empty_graph(
+            divmod(at, grid.width) for at, cell in enumerate(grid.cells) if cell != "#"
+        )
+        graph.add_edges_from(
+            [(cell, other) for cell in graph for other in maze.around(cell) if other in graph]
+        )
         if bounds.frame:
-            assert {c for c in graph if c[0] in (0, grid.height - 1) or c[1] in (0, grid.width - 1)} <= {*maze.goals}
+            assert {c for c in graph if c[0] in (0, grid.height - 1) or c[1] in (0, grid.width - 1)} <= {
+                *maze.goals
+            }
         distance = networkx.shortest_path_length(graph, maze.start).get(maze.goals[0], -1)
         assert len(route or ()) == distance + 1
         for changed in (route, route[1:], route + route[-2:-1], route[:1] + route[2:]) if route else ():

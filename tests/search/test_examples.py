@@ -42,13 +42,24 @@ def test_a_guess_at_yes_or_no_earns_nothing(grade, example, guess):
 
 
 def test_a_broken_rule_names_its_line(grade, example):
-    name, files = in_order("    todo = Stack()", "    if x < 0:\n        solveMaze(maze, 0, 0)\n    todo = Stack()")
+    name, files = in_order(
+        "    todo = Stack()", "    if x < 0:\n        solveMaze(maze, 0, 0)\n    todo = Stack()"
+    )
     (finding,) = check_of(grade(files, example(name)), "method").findings
     assert (finding.label, finding.place.line) == ("rule-bans-recursion", 6)
 
 
 def test_a_comment_or_an_unused_import_satisfies_no_rule(grade, example):
-    changes = ("Stack()", "[]  # Stack()", ".push(", ".append(", ".peek()", "[-1]", "not todo.isEmpty()", "todo")
+    changes = (
+        "Stack()",
+        "[]  # Stack()",
+        ".push(",
+        ".append(",
+        ".peek()",
+        "[-1]",
+        "not todo.isEmpty()",
+        "todo",
+    )
     name, files = in_order(*changes)
     result = grade(files, example(name))
     assert (lost(result), labels(result, "method")) == ({"method"}, ["rule-needs-name"])
@@ -59,7 +70,9 @@ def test_each_file_answers_for_its_own_rule(grade, example):
     assert lost(grade(files, example(name))) == {"uses_stack"}
 
 
-@pytest.mark.parametrize("use", ["import heapq as h\nh.heapify([])", "from heapq import heapify\nheapify([])"])
+@pytest.mark.parametrize(
+    "use", ["import heapq as h\nh.heapify([])", "from heapq import heapify\nheapify([])"]
+)
 def test_a_banned_module_is_found_under_any_name_and_in_a_helper(grade, described, use):
     name, files = shortest("    rows, cols =", "    helper()\n    rows, cols =")
     imports, call = use.split("\n")

@@ -34,7 +34,11 @@ def steps_of(case: Case) -> list[int]:
 
 def as_positions(value: Any) -> list[int] | None:
     """`value` if it is a list of whole numbers."""
-    if isinstance(value, list) and set(map(type, value)) == {int} and -_FARTHEST < min(value) <= max(value) < _FARTHEST:
+    if (
+        isinstance(value, list)
+        and set(map(type, value)) == {int}
+        and -_FARTHEST < min(value) <= max(value) < _FARTHEST
+    ):
         return value
     if isinstance(value, list) and all(isinstance(item, (int, float)) and item % 1 == 0 for item in value):
         return [max(-_FARTHEST, min(int(item), _FARTHEST)) for item in value]

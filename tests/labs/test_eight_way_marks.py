@@ -14,6 +14,12 @@ from grader.labs.search import diagnoses, routes
 from grader.settings.assignment import Assignment
 
 
+@pytest.fixture(scope="module")
+def grade(grade, without_slips):
+    """Each mistake as it stands, with no slip mended."""
+    return lambda files, using=without_slips: grade(files, using)
+
+
 def example(name):
     return (SUBMISSIONS / f"eight-way-{name}" / "maze.py").read_text("utf-8")
 
@@ -194,14 +200,18 @@ STYLES = {
 @pytest.fixture(scope="module")
 def hasty(grader):
     """With short time limits, so that code that never ends costs the tests little."""
-    return Grader(grader.plugins, Assignment(limits=Limits(cpu_seconds=0.1)), grader.sandbox, Cache(None))
+    return Grader(
+        grader.plugins, Assignment(limits=Limits(cpu_seconds=0.1), near_miss=0), grader.sandbox, Cache(None)
+    )
 
 
 @pytest.mark.parametrize("name", MISTAKES)
-def test_a_mistake_is_named_and_costs_once(grade, grader, hasty, name):
+def test_a_mistake_is_named_and_costs_once(grade, grader, without_slips, hasty, name):
     source, losses = MISTAKES[name]
-    result = grade(source, hasty if name.startswith(("search-explodes", "out-of-time")) else grader)
-    assert lost(result) == losses
+    result = grade(source, hasty if name.startswith(("search-explodes", "out-of-time")) else without_slips)
+    # Run time needs a search that is at least a near miss.
+    is_reached = not check_of(result, "run_time").needs
+    assert lost(result) == (losses - {"run_time"} if is_reached and len(losses) > 1 else losses)
     first = next(check for check in result.checks if check.findings)
     assert first.findings[0].label == name.split()[0]
     words = grader.plugins.catalogue("en").preferring(grader.plugins.labs["eight-way"].folder)
@@ -211,7 +221,13 @@ def test_a_mistake_is_named_and_costs_once(grade, grader, hasty, name):
 
 def test_every_diagnosis_has_an_example():
     tables = (diagnoses.LIVE, diagnoses.DEAD, outputs.PICTURE_CAUSES, outputs.FILE_CAUSES, generated.CAUSES)
-    tables += (outputs.PICTURE_FORMS, outputs.FILE_FORMS, diagnoses.other_forms(None))
+    tables += (
+        diagnoses.DEAD_FORMS,
+        generated.FORMS,
+        outputs.PICTURE_FORMS,
+        outputs.FILE_FORMS,
+        diagnoses.other_forms(None),
+    )
     described_only = {"start-is-the-goal", "steps-diagonally", "gives-up-at-a-choice", "positions-from-zero"}
     assert {label for table in tables for label in table} <= set(MISTAKES) | described_only
 
@@ -245,7 +261,7 @@ def test_answers_hard_coded_for_the_fixed_mazes_fail_the_seeded_ones(grade, plug
 
 def test_a_crash_that_dead_mazes_share_with_live_ones_is_noted_and_not_counted_again(grade):
     result = grade(MISTAKES["walks-off-the-grid"][0])
-    assert "dead_maze" not in lost(result) and result.notes[0].label == "dead-mazes-excused"
+    assert "dead_maze" not in lost(result) and result.notes[0].label == "not-counted-twice"
 
 
 def test_a_syntax_error_costs_only_its_function(grade):

@@ -9,6 +9,12 @@ from grader.labs.wall_follower import diagnoses, loading, movement
 from grader.settings.assignment import Assignment
 
 
+@pytest.fixture(scope="module")
+def grade(grade, without_slips):
+    """Each mistake as it stands, with no slip mended."""
+    return lambda files, using=without_slips: grade(files, using)
+
+
 def example(name):
     return (SUBMISSIONS / name / "maze.py").read_text("utf-8")
 
@@ -250,7 +256,9 @@ def test_a_stand_in_reaches_into_other_modules(grade):
 
 
 def test_too_slow_for_the_large_mazes_loses_only_run_time(grade, plugins, grader):
-    strict = Grader(plugins, Assignment(limits=Limits(cpu_seconds=0.05)), grader.sandbox, grader.cache)
+    strict = Grader(
+        plugins, Assignment(limits=Limits(cpu_seconds=0.05), near_miss=0), grader.sandbox, grader.cache
+    )
     slow = edited(RIGHT, "        walk.append(pos)", "        walk.append(pos)\n        for _ in walk: pass")
     assert lost(grade(slow, strict)) == {"run_time"}
     assert lost(grade(with_body("walk_maze", "while len(cells) > 5000: pass"), strict)) == {"any_size"}

@@ -50,7 +50,7 @@ def main() -> int:
     parser.add_argument("--only", default="*", help="a pattern for the programs' names")
     options = parser.parse_args()
     print(machine())
-    folders = sorted((ROOT / "tests/data/run-time").glob(options.only))
+    folders = sorted(filter(Path.is_dir, (ROOT / "tests/data/run-time").glob(options.only)))
     outcomes = {folder.name: Counter() for folder in folders}
     with engine() as grader:
         for hogs, runs in ((0, options.runs // 2), (CORES, options.runs - options.runs // 2)):

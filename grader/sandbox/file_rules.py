@@ -10,6 +10,9 @@ from landlock import FSAccess, Ruleset
 
 from grader.sandbox.policy import Policy
 
+# The binding needs it, and a Python built for old systems lacks it, as some of conda's do.
+vars(os).setdefault("O_PATH", 0o10000000)
+
 _READ_FOLDER = FSAccess.READ_FILE | FSAccess.READ_DIR
 _WRITE_FILE = FSAccess.READ_FILE | FSAccess.WRITE_FILE | FSAccess.TRUNCATE
 _SCRATCH = (

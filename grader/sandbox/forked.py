@@ -11,6 +11,7 @@ from grader.core.errors import GraderError
 from grader.sandbox.fork_server import ForkServer
 from grader.sandbox.process import Process, stat_fields
 
+_SET_PIPE_SIZE = 1031  # F_SETPIPE_SZ, which a Python built for old systems lacks, as conda's does
 _PIPE_BYTES = 1 << 20
 _CHUNK = 1 << 16
 
@@ -26,7 +27,7 @@ class ForkedProcess(Process):
             self._noise, their_noise = _pipe(ours, theirs)
             for descriptor in (self._requests, self._replies):
                 with suppress(OSError):  # a small pipe is only slower
-                    fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+                    fcntl.fcntl(descriptor, _SET_PIPE_SIZE, _PIPE_BYTES)
                 os.set_blocking(descriptor, False)
             self.pid = server.ask(their_in, their_out, their_noise)
             self._pipes = ours.pop_all()

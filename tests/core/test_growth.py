@@ -1,9 +1,10 @@
-"""The verdict on run time, with made-up clocks so that no test depends on real time."""
+"""The verdict on run time. Noise is tried on made-up clocks."""
 
 import random
 
 import networkx
 import pytest
+from support import ROOT, lost
 
 from grader.api.program import Call, Case, Outcome
 from grader.engine.examiner import Examiner
@@ -124,3 +125,20 @@ def test_the_searches_ladders_are_seeded_solvable_and_within_the_promise(largest
 def test_the_wall_followers_ladders_are_seeded():
     first, second = ([grid for *_, grid in wall_ladders.rungs(Dice(seed))] for seed in (1, 2))
     assert all(one != other for one, other in zip(first[2:], second[2:], strict=True))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "linear-eight-way-recursion-through-any",
+        "n-log-n-heap",
+        "quadratic-eight-way-visited-list",
+        "quadratic-np-append",
+        "quadratic-padded-on-small-mazes",
+        "quadratic-slice-copy",
+    ],
+)
+def test_a_borderline_program(grade, name):
+    """benchmarks/stability.py grades all of them fifty times."""
+    result = grade((ROOT / "tests/data/run-time" / name / "maze.py").read_bytes())
+    assert lost(result) == ({"run_time"} if name.startswith("quadratic") else set())

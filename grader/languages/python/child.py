@@ -17,6 +17,7 @@ from grader.languages.python.habits import Chance, tame
 from grader.languages.python.plugin import Hooks
 from grader.languages.python.slips.trying import Search
 from grader.languages.python.slips.wire import Begin, Show, Try
+from grader.languages.python.recursion import lift_fixed_limit
 from grader.languages.python.submission import Submission
 from grader.languages.python.weighing import weigh
 from grader.languages.python.wire import Answer, Batch, Load, Setup, Weigh
@@ -32,6 +33,7 @@ def prepare(encoded: bytes) -> Callable[[], None]:
     setup = msgspec.msgpack.decode(encoded, type=Setup)
     for module in _WARM + (("numpy", "numpy.random") if setup.numpy else ()):
         importlib.import_module(module)
+    lift_fixed_limit(setup.recursion_limit)
     server = _Server(setup)
     compile("", "", "exec")  # the first call builds all the types of the syntax tree
     # The same modules are importable, confined or not: the standard library, numpy and `grader` itself.

@@ -44,8 +44,8 @@ void readJob() {
 }
 
 void flush() {
-    bool failed = fflush(nullptr) || ferror(stdout) || ferror(answers);
-    if (failed && (errno == ENOSPC || errno == EIO)) grader::fail("writing");
+    bool failed = fflush(nullptr) || ferror(stdin) || ferror(stdout) || ferror(answers);
+    if (failed && (errno == ENOSPC || errno == EIO)) grader::fail("reading or writing");
 }
 }
 

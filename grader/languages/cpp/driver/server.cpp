@@ -150,9 +150,11 @@ int endWorker() {
     return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
 }
 
+// Zero once the worker has died.
 char awaitReceipt() {
-    char receipt;
-    return readAll(worker.receipts, &receipt, 1) ? receipt : 0;
+    char receipt = 0;
+    if (read(worker.receipts, &receipt, 1) < 0) fail("reading a receipt");
+    return receipt;
 }
 
 int64_t workersTime() {
@@ -181,7 +183,8 @@ Outcome run(string_view job) {
     int64_t began = workersTime();
     layOut(job);
     bool wasUsed = std::exchange(worker.used, true);
-    char receipt = write(worker.orders, &grader::READY, 1) == 1 ? awaitReceipt() : 0;
+    writeAll(worker.orders, {&grader::READY, 1});
+    char receipt = awaitReceipt();
     if (!receipt) {
         int64_t nanoseconds = workersTime() - began;
         int status = endWorker();
@@ -195,7 +198,7 @@ Outcome run(string_view job) {
 
 // Whether the batch can go on.
 bool answer(string_view job) {
-    uint32_t size;
+    uint32_t size = 0;
     reply.assign(sizeof size + sizeof(Outcome), 0);
     Outcome outcome = run(job);
     if (outcome.ending != GATHERED) reply.resize(sizeof size + sizeof outcome);

@@ -25,7 +25,7 @@ int64_t abandonedBytes;
 jmp_buf nextJob;
 
 void send(char receipt) {
-    if (write(grader::RECEIPTS, &receipt, 1) != 1) _exit(0);
+    if (write(grader::RECEIPTS, &receipt, 1) != 1) grader::fail("answering the server");
 }
 
 bool restoreFiles() {
@@ -98,7 +98,9 @@ void grader::work(bool reusable) {
     if (setjmp(nextJob)) heapWasUsed = true;
     char order;
     send(READY);
-    if (read(ORDERS, &order, 1) != 1 || order != READY) _exit(0);
+    ssize_t orders = read(ORDERS, &order, 1);
+    if (orders < 0) fail("reading an order");
+    if (!orders) _exit(0);
     beginJob();
     for (int i = 0; i < constructorCount; i++) constructors[i]();
     runSteps();

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from grader.api.dialogue import MenuScript, Symbols
 from grader.console.routes import Puzzle, Route
 from grader.core.model import Cell
+from grader.maze.flood import is_live
 from grader.maze.grid import OPEN, WALL, Grid
 
 _BLANK = re.compile("[^\\S\n]+|[\ufe0e\ufe0f]")  # also what selects a symbol's style
@@ -89,7 +90,7 @@ def marks_join_ends(text: str, puzzle: Puzzle, symbols: Symbols) -> bool:
     """Whether the last picture's marks are all on open cells, and some of them make a route."""
     grid, marks = puzzle.grid, _marks(text, puzzle.grid, symbols)
     cells = "".join(OPEN if divmod(at, grid.width) in marks else WALL for at in range(len(grid.cells)))
-    is_joined = replace(puzzle, grid=replace(grid, cells=cells)).is_live()
+    is_joined = is_live(replace(grid, cells=cells), puzzle.moves)
     return is_joined and all(grid.is_open(*cell) for cell in marks)
 
 
@@ -156,10 +157,16 @@ def shows(text: str, grid: Grid, script: MenuScript) -> bool:
 
 
 def generated(text: str, height: int, width: int, script: MenuScript) -> Grid | None:
-    """A maze of that size, a live one if several are printed; otherwise the largest that is printed."""
-    printed = list(dict.fromkeys(printed_mazes(text, script)))
-    candidates = [*printed, *filter(None, map(_unframed, printed))]
-    fitting = [grid for grid in candidates if (grid.height, grid.width) == (height, width)]
-    if len(fitting) > 1:
-        return next((grid for grid in fitting if Puzzle.across(grid, script.moves).is_live()), fitting[0])
-    return max(fitting or printed, key=lambda grid: len(grid.cells), default=None)
+    """A maze of that size, a live one if several are printed."""
+    dead = None
+    for printed in printed_mazes(text, script):
+        maze = printed if (printed.height, printed.width) == (height, width) else _unframed(printed)
+        if maze and (maze.height, maze.width) == (height, width):
+            if is_live(maze, script.moves):
+                return maze
+            dead = dead or maze
+    return dead
+
+
+def largest_maze(text: str, script: MenuScript) -> Grid | None:
+    return max(printed_mazes(text, script), key=lambda grid: len(grid.cells), default=None)

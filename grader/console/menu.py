@@ -15,6 +15,7 @@ from grader.console.base import executions, unmarked
 from grader.console.notation import plain
 from grader.console.routes import Puzzle, Route, RouteStyle, learn_style
 from grader.core.model import Finding, Verdict
+from grader.maze.flood import is_live
 from grader.maze.grid import Grid
 
 _MOST_HANGS = 2
@@ -116,6 +117,7 @@ class Menu:
 
     def __init__(self, executable: Executable, script: MenuScript) -> None:
         self._script = script
+        self._routes: dict[tuple[str, Grid], list[Route]] = {}
         keyboards = [Keyboard(executable, script, typing) for typing in _typings(script.text)]
         suited = self._suited(keyboards)
         self.keyboard = suited or keyboards[0]
@@ -183,18 +185,26 @@ class Menu:
 
     def routes(self, text: str, grid: Grid) -> list[Route]:
         """The best first."""
+        if (text, grid) not in self._routes:
+            self._routes[text, grid] = self._read_routes(text, grid)
+        return self._routes[text, grid]
+
+    def _read_routes(self, text: str, grid: Grid) -> list[Route]:
         puzzle = self.puzzle(grid)
         if not self.style:
             drawn = drawings.drawn_route(text, puzzle, self._script.symbols)
             return [drawn] if drawn else []
         routes = self.style.routes(text, puzzle)
-        if routes and not puzzle.is_route(routes[0]) and self._says_dead(text) and not puzzle.is_live():
+        if routes and not puzzle.is_route(routes[0]) and self._says_dead(text) and self.is_dead(grid):
             return []  # its cells are prompts, or a log of the search
         return routes
+
+    def is_dead(self, grid: Grid) -> bool:
+        return not is_live(grid, self._script.moves)
 
     def _says_dead(self, text: str) -> bool:
         return bool(self._dead_words) and self._dead_words <= sentences(text)
 
     def is_solved(self, run: Execution, grid: Grid) -> bool:
         puzzle, routes = self.puzzle(grid), self.routes(run.output, grid)
-        return puzzle.is_route(routes[0]) if routes else not run.fault and not puzzle.is_live()
+        return puzzle.is_route(routes[0]) if routes else not run.fault and self.is_dead(grid)

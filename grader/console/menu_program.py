@@ -86,8 +86,7 @@ class MenuProgram(Console):
         # A crash after the answer is the doing of whatever came next, such as the picture or the file.
         fault = (None if is_found and not run.hung else run.fault) or self._misuse(run)
         if not fault and not is_found:
-            is_dead = not routes and not puzzle.is_live()
-            if not is_dead:
+            if routes or not menu.is_dead(grid):
                 fault = self._refusal(grid) or self._unordered_marks(grid, run)
             elif sentences(run.output) <= menu.usual_words:
                 fault = self._refusal(grid) or Finding("dead-not-said")
@@ -164,15 +163,13 @@ class MenuProgram(Console):
             yield self._new_maze(call, run)
 
     def _generated(self, call: Call, run: Execution) -> Grid | None:
-        """If it has the size that was asked for."""
-        maze = drawings.generated(run.output, call.args[0], call.args[1], self._script)
-        return maze if maze and (maze.height, maze.width) == call.args else None
+        return drawings.generated(run.output, call.args[0], call.args[1], self._script)
 
     def _new_maze(self, call: Call, run: Execution) -> Outcome:
         if not (maze := self._generated(call, run)):
             if fault := run.fault or self._refusal(case_of(call).grid):
                 return _outcome(None, run, fault)
-            maze = drawings.generated(run.output, call.args[0], call.args[1], self._script)
+            maze = drawings.largest_maze(run.output, self._script)
         if not maze:
             return _outcome(None, run, self._unreadable or Finding("prints-no-maze"))
         return _outcome([[int(cell == WALL) for cell in row] for row in maze.rows()], run)

@@ -15,7 +15,7 @@ from grader.console.notation import (
     plain,
 )
 from grader.core.model import Cell
-from grader.maze.grid import Grid
+from grader.maze.grid import WALL, Grid
 
 Route = list[Cell]
 Wording = tuple[str, str]  # what stands before and after a cell on its line, without numbers
@@ -39,20 +39,14 @@ class Puzzle(Struct, frozen=True):
         return cls(grid, (0, 0), (grid.height - 1, grid.width - 1), moves)
 
     def is_route(self, cells: Sequence[Cell]) -> bool:
-        if not cells or (cells[0], cells[-1]) != (self.start, self.goal) or len(set(cells)) < len(cells):
+        if not cells or (cells[0], cells[-1]) != (self.start, self.goal):
             return False
         steps = {(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(cells)}
-        return steps <= _STEPS[self.moves] and all(self.grid.is_open(*cell) for cell in cells)
-
-    def is_live(self) -> bool:
-        reached = [self.start] if self.grid.is_open(*self.start) else []
-        seen = set(reached)
-        for row, column in reached:
-            around = {(row + down, column + right) for down, right in _STEPS[self.moves]}
-            onward = [cell for cell in around - seen if self.grid.is_open(*cell)]
-            seen.update(onward)
-            reached += onward
-        return self.goal in seen
+        if not steps <= _STEPS[self.moves]:
+            return False
+        width, height, maze = self.grid.width, self.grid.height, self.grid.cells
+        inside = {r * width + c for r, c in cells if 0 <= r < height and 0 <= c < width}
+        return len(inside) == len(cells) and WALL not in map(maze.__getitem__, inside)
 
     def ranked(self, routes: Iterable[Route]) -> list[Route]:
         """The legal ones first, and of those the shortest. Then the others, the longest first."""
@@ -115,12 +109,11 @@ class RouteStyle(Struct, frozen=True):
         return sum(3 if grid.is_open(*a) and grid.is_open(*b) else 1 for a, b in steps)
 
     def worded_cells(self, text: str) -> Iterator[tuple[Cell, Wording]]:
-        for line in text.split("\n"):
-            parts = self.notation.pattern.split(line)
-            cells = self.notation.cells(zip(parts[1::3], parts[2::3], strict=True))
-            if cells:
-                words = [part.translate(_NOT_WORDING) for part in parts[::3]]
-                yield from zip(cells, pairwise(words), strict=True)
+        parts = self.notation.pattern.split(text)
+        cells = self.notation.cells(zip(parts[1::3], parts[2::3], strict=True))
+        for cell, (before, after) in zip(cells, pairwise(parts[::3]), strict=True):
+            before, after = before.rpartition("\n")[2], after.partition("\n")[0]
+            yield cell, (before.translate(_NOT_WORDING), after.translate(_NOT_WORDING))
 
     def cells(self, text: str) -> list[Cell]:
         if not self.mentions:

@@ -1,9 +1,12 @@
 import pytest
-from support import ROOT, SUBMISSIONS, edited, lost
+from support import ROOT, SUBMISSIONS, edited, labels, lost
 
 from grader.core.model import Verdict
+from grader.core.storage import Cache
+from grader.grading.grader import Grader
 from grader.grading.starters import starter_files
 from grader.labs.eight_way.lab import eight_way
+from grader.settings.assignment import Assignment
 
 TEXTBOOK = (SUBMISSIONS / "cpp-eight-way-textbook" / "migong.cpp").read_text("utf-8")
 PRINT = 'printf("(%d,%d)\\n", queue[k].row + 1, queue[k].col + 1);'
@@ -26,11 +29,19 @@ def textbook(*edits):
     return {"migong.cpp": edited(TEXTBOOK, *edits)}
 
 
+def handed_in(name):
+    return {"maze.cpp": (ROOT / "tests/data/menu-programs" / f"{name}.cpp").read_bytes()}
+
+
 def findings(result):
     return [*result.notes, *(finding for check in result.checks for finding in check.findings)]
 
 
 HARMLESS = {
+    "bare-pairs-after-numbered-rows-and-asks-to-go-on": textbook(
+        *(PRINT, 'printf("%d %d\\n", queue[k].row + 1, queue[k].col + 1);', '"\\n▲"', '"\\n%2d ▲", i + 1'),
+        *("while (getchar() != '\\n');", "char again; scanf(\" %c\", &again); if (again != 'y') break;"),
+    ),
     "reference": {"maze.cpp": (ROOT / "reference/eight_way_cpp/maze.cpp").read_bytes()},
     "gbk-in-c": {
         "迷宫.c": edited(
@@ -181,6 +192,27 @@ def test_a_mistake_loses_exactly_its_checks(grade, name):
     assert lost(result) == checks, findings(result)
     assert label in [finding.label for finding in findings(result)]
     assert all(check.verdict.graded for check in result.checks)
+
+
+def test_a_queue_that_is_never_emptied_costs_the_searches(grade):
+    result = grade(handed_in("stale-queue"))
+    assert lost(result) <= SEARCHES
+    assert labels(result, "shortest_path") == ["second-maze-wrong"]
+
+
+@pytest.mark.parametrize("name", ["no-menu", "ends-typed"])
+def test_a_program_for_other_input_gets_no_mark(grade, name):
+    result = grade(handed_in(name))
+    assert {check.verdict for check in result.checks} == {Verdict.NOT_CHECKED}
+    assert [doubt.label for doubt in result.doubts] == ["maze-not-taken"]
+
+
+def test_four_directions_and_a_limit_are_both_told_unless_the_lab_sets_them(grade, grader):
+    files = handed_in("four-ways-limit-39")
+    assert {"four-directions-only", "size-refused"} <= set(labels(grade(files), "shortest_path"))
+    variant = Assignment("eight-way", options={"moves": 4, "largest": 39})
+    result = grade(files, Grader(grader.plugins, variant, grader.sandbox, Cache(None)))
+    assert (lost(result), result.review) == (set(), False), findings(result)
 
 
 def test_a_route_that_cannot_be_read_is_left_for_the_instructor(grade):

@@ -20,7 +20,8 @@ class Job(Struct, frozen=True):
     size: int = 0  # scales the limits
     seed: int = 1
     halt_on_overflow: bool = False
-    hurried: bool = False  # a tenth of the time will do: only the start of its output is wanted
+    # A tenth of the time will do, since only the start of its output is wanted. A batch is all so, or none.
+    hurried: bool = False
     case: Case | None = None  # the maze in its files, whose width a stand-in needs
 
 

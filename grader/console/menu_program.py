@@ -153,14 +153,11 @@ class MenuProgram(Console):
 
     def _new_mazes(self, calls: Sequence[Call]) -> Iterator[Outcome]:
         """A search that hangs after the maze is printed costs the generator nothing, and us little time."""
-        keyboard, hung = self._menu.keyboard, False
-        runs = keyboard.generate_all(calls)
-        for call in calls:
-            run = next(keyboard.generate_all([call], hurried=True) if hung else runs)
-            if hung and not self._generated(call, run):
-                run = next(keyboard.generate_all([call]))
-            hung |= run.hung
-            yield self._new_maze(call, run)
+        keyboard = self._menu.keyboard
+        for call, run in zip(calls, keyboard.generate_all(calls, hurried=True), strict=True):
+            maze = self._generated(call, run) if run.hung else None
+            needs_more_time = run.hung and (not maze or self._menu.is_dead(maze))
+            yield self._new_maze(call, next(keyboard.generate_all([call])) if needs_more_time else run)
 
     def _generated(self, call: Call, run: Execution) -> Grid | None:
         return drawings.generated(run.output, call.args[0], call.args[1], self._script)

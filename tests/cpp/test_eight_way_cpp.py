@@ -50,6 +50,8 @@ HARMLESS = {
             'int m, n; char wall[3] = "■"; int *p = malloc(4);',
             "int main",
             "void main",
+            "point p =",
+            "struct point p =",
         ).encode("gbk")
     },
     "from-0-on-one-line-with-the-ends-named": textbook(
@@ -74,8 +76,8 @@ HARMLESS = {
 MISTAKES = {
     "square-grids-only": (
         textbook("c >= n) continue", "c >= m || c >= n) continue", *SURE_GENERATOR),
-        SEARCHES | {"run_time"},
-        "misses-the-route",
+        SEARCHES,
+        "square-grids-only",
     ),
     "wall-on-entrance-ignored": (
         textbook("if (maze[0][0] == 1) return -1;", ""),
@@ -92,7 +94,7 @@ MISTAKES = {
         SEARCHES | {"run_time"},
         "four-directions-only",
     ),
-    "queue-of-512": (textbook("queue[N * N]", "queue[512]", *SURE_GENERATOR), SEARCHES, "overflow"),
+    "queue-of-512": (textbook("queue[N * N]", "queue[512]", *SURE_GENERATOR), {"shortest_path"}, "overflow"),
     "wall-on-exit-ignored": (
         textbook("if (maze[r][c] == 1 ||", "if ((maze[r][c] == 1 && r + c < m + n - 2) ||"),
         {"dead_maze"},
@@ -146,7 +148,7 @@ MISTAKES = {
             "if (head) { point t = queue[head]; queue[head] = queue[tail - 1]; "
             "queue[tail - 1] = t; }\npoint p = queue[head];",
         ),
-        {"shortest_path", "run_time"},
+        {"shortest_path"},
         "valid-but-not-shortest",
     ),
     "generator-may-give-a-dead-maze": (

@@ -88,12 +88,14 @@ def main() -> None:
             findings = [finding for check in grade(grader, typo).checks for finding in check.findings]
             seconds.append(time.perf_counter() - began)
             places = [finding.edit.place for finding in findings if finding.edit]
+            if not places and findings[0].label == "cannot-run":  # no check runs the function that it lies in
+                places = [finding.place for finding in findings if finding.place]
             is_on_line = any(each.file == typo.file and each.line - typo.line in (0, 1) for each in places)
             found += bool(places)
             on_line += is_on_line
             if options.verbose and not is_on_line:
                 errors = [finding.params["error"] for finding in findings if "error" in finding.params]
-                print(typo.shown, *places, *errors[:1], [finding.label for finding in findings[:2]], sep="\n  ")
+                print(typo.shown, *places, *errors[:1], [finding.label for finding in findings[:2]], sep="\n  ", flush=True)
     print(f"{found} of {options.count} are mended, and cost one near miss or the cheapest check")
     print(f"{on_line} of these {found} are shown on the changed line or the next")
     print(f"grading one takes a median of {statistics.median(seconds):.2f} s")

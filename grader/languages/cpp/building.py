@@ -35,6 +35,8 @@ class Flaw(Struct, frozen=True):
     source: Source | None = None
     line: int = 0
     function: Function | None = None
+    reported: int = 0  # the compiler's own line, where it is within the same function
+    column: int = 0
 
     @property
     def finding(self) -> Finding:
@@ -135,7 +137,8 @@ class Builder:
         own = _OWN_FILE.search(error.file)
         source = next((each for each in self._project.sources if own and each.index == int(own[1])), None)
         line = min(error.line, len(source.lines)) if source else 0
-        return Flaw(error.text, source, line, source.function_at(line) if source else None)
+        function = source.function_at(line) if source else None
+        return Flaw(error.text, source, line, function, line, error.column)
 
     def _repair(self, errors: list[CompileError]) -> bool:
         """Leave out what the errors lie in, if that is possible. Only the first in each function is told."""
@@ -184,7 +187,8 @@ class Builder:
                     line = suspect_line(source, function)
                     first = source.lines.number(function.span[0])
                     if flaw := next((f for f in flaws if f.source is not source or f.line >= first), None):
-                        self.broken[function] = Flaw(flaw.text, source, line, function)
+                        own = flaw if flaw.function is function else Flaw(flaw.text, source, reported=line)
+                        self.broken[function] = replace(own, line=line, function=function)
                         return True
         return False
 

@@ -118,7 +118,7 @@ class Interface:
         for spelt in choices:
             found = [spelt.get(squash(member), spelt.get(member, "")) for member in wanted]
             if all(found):
-                return found
+                return [f"(long)({each})" for each in found]
         return [str(number) for number in range(len(wanted))]
 
     def _steps(self) -> Iterator[Step]:

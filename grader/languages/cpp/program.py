@@ -22,6 +22,8 @@ from grader.languages.cpp.version import Version
 if TYPE_CHECKING:
     from grader.languages.cpp.slips import SlipSearch
 
+_CALLS_FOR_A_SLIP = 40  # the engine tries the rest
+
 
 class _Running:
     """One build, with all that has been learned from running it."""
@@ -160,8 +162,11 @@ class CppProgram(Program):
         version = self._version
         if not version.binary:
             return None
+        usage = self._running().executable.usage
+        if wholly and usage.grows:
+            return None
         used = {name for signature in version.signatures for name in version.needed_by(signature)}
-        return storage.fixed_storage(version.project.sources, used, self._running().executable.usage)
+        return storage.fixed_storage(version.project.sources, used, usage)
 
     @cached_property
     def _search(self) -> "SlipSearch":
@@ -170,13 +175,26 @@ class CppProgram(Program):
         return SlipSearch(self._original)
 
     def slips(self, calls: Sequence[Call], verify: Verify) -> Iterator[Edit]:
-        return self._search.slips(self._version, self._signatures[calls[0].function])
+        def passes(version: Version) -> bool:
+            current = self._version
+            self._switch_to(version)
+            try:
+                tried = calls[:_CALLS_FOR_A_SLIP]
+                return all(
+                    not each.fault and verify(call, each.value)
+                    for call, each in zip(tried, self.run(tried), strict=False)
+                )
+            finally:
+                self._switch_to(current)
+
+        return self._search.slips(self._version, self._signatures[calls[0].function], passes)
 
     def mend(self, edits: Sequence[Edit]) -> None:
-        own = [edit for edit in edits if any(source.name == edit.file for source in self._original.sources)]
-        self._version = self._search.mended(own)
+        self._switch_to(self._search.mended(edits))
+
+    def _switch_to(self, version: Version) -> None:
         self.close()
-        self._in_use = None
+        self._version, self._in_use = version, None
 
     def close(self) -> None:
         if self._in_use:

@@ -1,6 +1,7 @@
 """The search for a small edit that makes a compile error go away. The engine sees whether it is right."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from itertools import islice
 
@@ -9,15 +10,19 @@ from grader.core.model import Edit
 from grader.core.text import squash
 from grader.languages.cpp import lexing
 from grader.languages.cpp.building import Flaw
-from grader.languages.cpp.guesses import SPELLING, SURPLUS, Guess, Guesser
+from grader.languages.cpp.guesses import SPELLING, Guess, Guesser
 from grader.languages.cpp.source import Source, UnreadableError, count_errors, parse
 from grader.languages.cpp.syntax import Span, Text
+from grader.languages.cpp.typos import TOKEN
 from grader.languages.cpp.units import name_of
 from grader.languages.cpp.version import Version
+from grader.sandbox.pool import Sandbox
 
 # Budgets are counts, not seconds, so that a busy machine finds the same slips.
-_MOST_COMPILES, _MOST_TRIES, _MOST_MORE_TRIES = 40, 8, 3
-_MOST_GUESSES, _MOST_PARSED = 400, 2_000_000  # the second in characters
+_MOST_COMPILES = 40
+_MOST_TRIES = 7  # of usual mistakes, and again of typos, for one error
+_MOST_WRONG = 6  # edits that compile but fail
+_MOST_GUESSES, _MOST_PARSED = 150, 2_000_000  # the second in characters
 
 
 class SlipSearch:
@@ -34,54 +39,64 @@ class SlipSearch:
             self._versions[key] = _edited(self.mended(key[:-1]), key[-1], None)
         return self._versions[key]
 
-    def slips(self, version: Version, signature: Signature) -> Iterator[Edit]:
-        for flaw in version.flaws_of(signature)[:1] or _misspelt_definitions(version, signature):
+    def slips(
+        self, version: Version, signature: Signature, passes: Callable[[Version], bool]
+    ) -> Iterator[Edit]:
+        for flaw in version.flaws_of(signature)[:2] or _misspelt_definitions(version, signature):
             if (version, flaw) not in self._found:
-                try:
-                    self._found[version, flaw] = list(self._search(version, flaw))
-                except UnreadableError:
-                    self._found[version, flaw] = []
+                self._found[version, flaw] = []
+                with suppress(UnreadableError):
+                    self._found[version, flaw] = self._search(version, flaw, passes)
             yield from self._found[version, flaw]
 
-    def _search(self, version: Version, flaw: Flaw) -> Iterator[Edit]:
+    def _search(self, version: Version, flaw: Flaw, passes: Callable[[Version], bool]) -> list[Edit]:
+        """The first edit that passes, or else the first that compiles: it may do for another check."""
         earlier = next(edits for edits, each in self._versions.items() if each is version)
-        tries, label = _MOST_TRIES, ""
-        for guess in _plausible(version, flaw):
-            if label not in ("", guess.label):
-                continue
-            if not tries or self._compiles >= _MOST_COMPILES:
-                return
-            tries -= 1
+        compiling: list[Edit] = []
+        for guess in _guesses(version, flaw):
+            if self._compiles >= _MOST_COMPILES or len(compiling) == _MOST_WRONG:
+                break
             mended = _edited(version, _edit(guess, ""), flaw)
             self._compiles += mended.builder.compiles
             if _is_better(mended, version, flaw):
-                edit = _edit(guess, _function_of(mended, guess))
-                self._versions[*earlier, edit] = mended
-                yield edit
-                if guess.is_sure:
-                    return
-                tries, label = tries if label else _MOST_MORE_TRIES, guess.label
+                compiling.append(_edit(guess, _function_of(mended, guess)))
+                self._versions[*earlier, compiling[-1]] = mended
+                if passes(mended):
+                    return compiling[-1:]
+        return compiling[:1]
 
 
-def _plausible(version: Version, flaw: Flaw) -> list[Guess]:
-    """The guesses after which the parser, which is far quicker than the compiler, finds the fewest errors."""
+def _guesses(version: Version, flaw: Flaw) -> Iterator[Guess]:
     if not (source := flaw.source):
-        return []
+        return
     if not flaw.text:
-        return _respellings(version, flaw, source)
+        yield from _respellings(version, flaw, source)
+        return
     guesser, sandbox = Guesser(flaw, source, version.project.sources), version.workspace.sandbox
-    start, end = region = guesser.region
-    (before,) = count_errors([_parsed(source, region, None)], sandbox)
-    distinct: dict[object, Guess] = {}
-    for guess in islice(guesser.guesses(not before), min(_MOST_GUESSES, _MOST_PARSED // (end - start + 1))):
-        changed, line, text = _line_with(guess)
-        distinct.setdefault((changed, line, *text.split()), guess)
-    guesses = list(distinct.values())
-    counts = count_errors([_parsed(source, region, guess) for guess in guesses], sandbox)
-    counted = list(zip(guesses, counts, strict=True))
-    # Taking a whole line out always parses, so it sets no standard for the others.
-    least = min((count for guess, count in counted if guess.label != SURPLUS), default=before)
-    return [guess for guess, count in counted if count <= least and _may_help(guess, count, before)]
+    seen: set[object] = set()
+    for guess_all in () if guesser.is_prose else (guesser.usual_mistakes, guesser.typos):
+        yield from _plausible(source, guesser.region, _fresh(guess_all(), seen), sandbox)[:_MOST_TRIES]
+    yield from guesser.last_resort()
+
+
+def _fresh(guesses: Iterable[Guess], seen: set[object]) -> Iterator[Guess]:
+    for guess in guesses:
+        source, line, text = _line_with(guess)
+        if (key := (source, line, *TOKEN.findall(text))) not in seen:
+            seen.add(key)
+            yield guess
+
+
+def _plausible(source: Source, region: Span, guesses: Iterable[Guess], sandbox: Sandbox) -> list[Guess]:
+    """Those after which the parser, which is far quicker than the compiler, finds the fewest errors."""
+    tried = list(islice(guesses, min(_MOST_GUESSES, _MOST_PARSED // (region[1] - region[0] + 1))))
+    before, *counts = count_errors([_parsed(source, region, guess) for guess in (None, *tried)], sandbox)
+    least = min(counts, default=0)
+    return [
+        each
+        for each, count in zip(tried, counts, strict=True)
+        if count == least and _may_help(each, count, before)
+    ]
 
 
 def _may_help(guess: Guess, errors: int, before: int) -> bool:

@@ -137,7 +137,7 @@ class Version:
     def flaws_of(self, signature: Signature) -> list[Flaw]:
         """The compile errors that can fail its checks: its own function's first."""
         if not self.binary:
-            return self.builder.flaws[:1]
+            return list(dict.fromkeys([*self.builder.broken.values()][:1] + self.builder.flaws[:1]))
         needed = self.needed_by(signature)
         flaws = [flaw for function, flaw in self.builder.broken.items() if function.name in needed]
         return sorted(

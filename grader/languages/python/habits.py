@@ -26,7 +26,7 @@ class Chance:
 
         random.Random.seed = seed  # type: ignore[method-assign, assignment]
         random.seed = lambda a=None, version=2: None if a is None else self._seed_shared(a, version)
-        os.urandom = random._urandom = self._bytes  # type: ignore[attr-defined, assignment]
+        os.urandom = random._urandom = self._bytes  # type: ignore[attr-defined]
         time.time_ns = lambda: next(self._clock)
         time.time = lambda: next(self._clock) / 1e9
 

@@ -27,11 +27,12 @@ class Statement(NamedTuple):
 
 def compiled(source: str | ast.Module, path: str) -> CodeType | SyntaxError:
     try:
-        return compile(source, path, "exec", _HINTS_UNREAD, dont_inherit=True)
+        code: CodeType = compile(source, path, "exec", _HINTS_UNREAD, dont_inherit=True)
     except SyntaxError as error:
         return error
     except (ValueError, RecursionError) as error:
         return SyntaxError(str(error), (path, 1, 1, ""))
+    return code
 
 
 def split(source: str, path: str) -> list[Statement]:

@@ -11,9 +11,11 @@ from grader.languages.python.parsing import first_line, last_line
 from grader.languages.python.slips.edits import Candidate, Change, Host, Likelihood, Splice, Text
 from grader.languages.python.slips.expressions import Rewriter
 from grader.languages.python.slips.scope import Scope, stored
+from grader.languages.python.slips.wire import Label
 
 _JUMPS = (ast.Return, ast.Break, ast.Continue, ast.Raise)
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Delete, *_JUMPS)
+_LONGEST_STATEMENT = 2000  # characters; a longer one is data
 _LOOPS = (ast.For, ast.While)
 
 
@@ -37,6 +39,11 @@ class Lister:
     def _has_run(self, node: ast.stmt) -> bool:
         return any(line in self._ran for line in range(node.lineno, last_line(node) + 1))
 
+    def _is_editable(self, node: ast.AST) -> TypeGuard[ast.stmt]:
+        if not isinstance(node, _SIMPLE) or _is_comment(node):
+            return False
+        return self._text.end(node) - self._text.start(node) <= _LONGEST_STATEMENT
+
     def _at(self, line: int, changes: Iterable[Change], host: Host | None = None) -> Iterator[Candidate]:
         return (Candidate(change, self._text, line, self._lines, host) for change in changes)
 
@@ -54,7 +61,7 @@ class Lister:
             return
         if isinstance(node, ast.FunctionDef):
             yield from self._function(node, around)
-        elif isinstance(node, _SIMPLE) and not _is_comment(node):
+        elif self._is_editable(node):
             changes = [*Rewriter(self._text, around.scope).changes(node), *self._uses_of_result(node, around)]
             host = self._host(node, block, around)
             yield from self._within(changes, node, host)
@@ -87,7 +94,9 @@ class Lister:
             changes = list(rewriter.changes(head))
             if isinstance(node, (ast.If, ast.While)):
                 changes += rewriter.negation(head)
-            yield from self._within(changes, head, Host(text.start(head), text.end(head), "expression"))
+            yield from self._within(
+                changes, head, Host(text.start(head), text.end(head), "expression", head.lineno)
+            )
         if isinstance(node, ast.For):
             swaps = (each for each in rewriter.changes(node.target) if each.label == "slip-order")
             yield from self._at(
@@ -133,9 +142,9 @@ class Lister:
         if text.source[end : text.line_start(last_line(node) + 1)].lstrip().startswith(";"):
             return None
         if self._starts_line(node):
-            return Host(start, end, "statement", text.indent(node.lineno))
+            return Host(start, end, "statement", node.lineno, text.indent(node.lineno))
         if len(block) == 1 and text.source[:start].rstrip().endswith(":"):
-            return Host(start, end, "statement", around.indent + " ", "\n" + around.indent + " ")
+            return Host(start, end, "statement", node.lineno, around.indent + " ", "\n" + around.indent + " ")
         return None
 
     def _uses_of_result(self, node: ast.stmt, around: _Around) -> Iterator[Change]:
@@ -171,7 +180,7 @@ class Lister:
     def _copies(self, around: _Around) -> list[str]:
         """The statements that stand elsewhere in the function."""
         nodes = own_nodes(around.scope.function.body) if around.scope.function else ()
-        simple = [node for node in nodes if isinstance(node, _SIMPLE) and not _is_comment(node)]
+        simple = [node for node in nodes if self._is_editable(node)]
         usable = [
             node for node in simple if around.in_loop or not isinstance(node, (ast.Break, ast.Continue))
         ]
@@ -188,15 +197,15 @@ class Lister:
         text, line = self._text, first_line(after) if after else last_line(block[-1]) + 1
         indent, start = text.indent(block[0].lineno), text.line_start(line)
         shown = line if line <= self._lines[1] and text.lines[line - 1].strip() else line - 1
-        changes = [
-            Change(label, likelihood, (Splice(start, start, f"{indent}{statement}\n"),))
-            for label, likelihood, statements in (
-                ("slip-result", Likelihood.USUAL, returns),
-                ("slip-missing-statement", Likelihood.OCCASIONAL, copies),
-            )
-            for statement in statements
-        ]
-        return self._at(shown, changes, Host(start, start, "gap", indent))
+
+        def adding(statements: Sequence[str], label: Label, likelihood: Likelihood) -> list[Change]:
+            return [
+                Change(label, likelihood, (Splice(start, start, f"{indent}{each}\n"),)) for each in statements
+            ]
+
+        changes = adding(returns, "slip-result", Likelihood.USUAL)
+        changes += adding(copies, "slip-missing-statement", Likelihood.OCCASIONAL)
+        return self._at(shown, changes, Host(start, start, "gap", block[0].lineno, indent))
 
     def _indentations(
         self, before: ast.stmt, after: ast.stmt | None, around: _Around, is_only: bool

@@ -1,7 +1,8 @@
 """Edits as changes to the characters of a file."""
 
 import ast
-from collections.abc import Iterable
+from bisect import bisect
+from collections.abc import Collection, Iterable, Mapping
 from enum import IntEnum
 from itertools import accumulate
 from typing import Literal, NamedTuple
@@ -39,6 +40,7 @@ class Host(NamedTuple):
     start: int
     end: int
     kind: Literal["statement", "expression", "gap"]
+    line: int  # it runs if this line does
     indent: str = ""
     lead: str = ""  # what puts the statement on a line of its own
 
@@ -49,6 +51,16 @@ class Candidate(NamedTuple):
     line: int  # the one to look at
     lines: tuple[int, int]  # the first and last of the top-level statements that must be compiled anew
     host: Host | None = None  # without one, it is compiled by itself
+
+    @property
+    def size(self) -> int:
+        """How many characters must be compiled for it."""
+        if self.host:
+            return self.host.end - self.host.start
+        return self.text.line_start(self.lines[1] + 1) - self.text.line_start(self.lines[0])
+
+    def is_among(self, lines: Mapping[str, Collection[int]]) -> bool:
+        return (self.host.line if self.host else self.line) in lines.get(self.text.file, ())
 
 
 class Text:
@@ -61,7 +73,7 @@ class Text:
         return self._starts[min(line, len(self.lines)) - 1]
 
     def line_at(self, offset: int) -> int:
-        return self.source.count("\n", 0, offset) + 1
+        return bisect(self._starts, offset)
 
     def indent(self, line: int) -> str:
         text = self.lines[line - 1]

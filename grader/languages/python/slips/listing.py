@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from grader.core.text import squash
@@ -14,6 +15,8 @@ from grader.languages.python.slips.switching import counting_steps
 from grader.languages.python.slips.syntax import repairs
 from grader.languages.python.statements import Statement, bound_by, compiled, statements_of
 from grader.languages.python.wire import Hook, Trouble
+
+_MOST_LISTED = 20_000
 
 Lines = Mapping[str, Collection[int]]  # by file
 
@@ -93,7 +96,8 @@ def candidates(
         lister = Lister(block.text, block.lines, ran, others)
         variables = _loose_variables(block, seen)
         scope = Scope(vocabulary, variables, variables, [], [])
-        found += [each for node in block.nodes for each in lister.candidates(node, scope)]
+        listed = (each for node in block.nodes for each in lister.candidates(node, scope))
+        found += islice(listed, max(_MOST_LISTED - len(found), 0))
     unique: dict[object, Candidate] = {}
     for each in sorted(found, key=lambda each: _rank(each, seen)):
         unique.setdefault((each.text.file, frozenset(each.change.splices)), each)
@@ -114,9 +118,7 @@ def _rank(candidate: Candidate, seen: Evidence) -> int:
         return 0
     if any((trouble.file, trouble.line) == place for trouble in seen.troubles):
         return 2 * likelihood - 1
-    is_shared = candidate.line in seen.loaded.get(place[0], ()) and candidate.line not in seen.called.get(
-        place[0], ()
-    )
+    is_shared = candidate.is_among(seen.loaded) and not candidate.is_among(seen.called)
     return 2 * likelihood + 3 if is_shared else 2 * likelihood
 
 

@@ -61,7 +61,9 @@ class Scope(NamedTuple):
 
     def inside(self, function: ast.FunctionDef) -> "Scope":
         nodes = own_nodes([function.args, *function.body])
-        own = list(dict.fromkeys([*(node.arg for node in nodes if isinstance(node, ast.arg)), *stored(nodes)]))
+        own = list(
+            dict.fromkeys([*(node.arg for node in nodes if isinstance(node, ast.arg)), *stored(nodes)])
+        )
         names = {node.id for node in nodes if isinstance(node, ast.Name)}
         constants = (node.value for node in nodes if isinstance(node, ast.Constant))
         return Scope(

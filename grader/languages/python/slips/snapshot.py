@@ -18,7 +18,7 @@ class Snapshot:
         self._arrays = [(thing, thing.copy()) for thing in things if _is_array(thing)]
         self._classes = [(thing, dict(vars(thing))) for thing in things if isinstance(thing, type)]
         plain = [thing for thing in things if not callable(thing)]
-        parts = [*plain, *(vars(thing) for thing in plain if hasattr(thing, "__dict__"))]
+        parts: list[Any] = [*plain, *(vars(thing) for thing in plain if hasattr(thing, "__dict__"))]
         self._containers = [(part, copy(part)) for part in parts if _is_container(part)]
 
     def restore(self) -> None:

@@ -1,6 +1,5 @@
 """The child's side of a search: lists edits, and runs the code with each. It never knows which is right."""
 
-import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,8 +8,9 @@ from types import CodeType, FrameType
 from typing import Any
 
 from grader.core.text import squash
-from grader.languages.python.slips.edits import Candidate, Splice, Text
+from grader.languages.python.slips.edits import Candidate, Text
 from grader.languages.python.slips.listing import Evidence, blocks_of, candidates
+from grader.languages.python.slips.showing import shown
 from grader.languages.python.slips.snapshot import Snapshot
 from grader.languages.python.slips.switching import Steps, counting_steps, switch_to, switches
 from grader.languages.python.slips.wire import Begin, Plan, Ran, Shown, Task, Try
@@ -20,11 +20,11 @@ from grader.languages.python.wire import Answer, Hook
 
 MOST_EDITS = 6000
 _EDITS_IN_A_ROUND = 200
-_COST_ALONE = 8  # an edit that is compiled by itself counts as so many
+_CHARACTERS_OF_AN_EDIT = 120  # one that has more to compile counts as several
+_COST_OF_LOADING = 3
 _LOADING_STEPS = 20_000
 _STEPS_AT_A_LIMIT = 100_000  # what an edit that runs into a limit is charged
 _SPARE_DEPTH = 100
-_DEFINITION = re.compile(r"\s*def\s+(\w+)")
 
 
 class Search:
@@ -54,11 +54,11 @@ class Search:
         self._importer.edited = self._unedited
         with self._tracing() as loaded:
             Steps(_LOADING_STEPS)
-            found, troubles = (each := self._submission.load()).found, each.troubles
+            loading = self._submission.load()
         with self._tracing() as called:
             answer, steps = self._answer(order.task)
-        troubles = [answer.trouble, *troubles] if answer.trouble else troubles
-        is_found = order.role in found or order.role in self._submission.order.scripts
+        troubles = [answer.trouble, *loading.troubles] if answer.trouble else loading.troubles
+        is_found = order.role in loading.found or order.role in self._submission.order.scripts
         return Ran([] if answer.trouble else [answer.value], steps), Evidence(
             called, loaded, troubles, is_found
         )
@@ -124,20 +124,17 @@ class Search:
                 if len(group) == 1:
                     return False
                 group = group[: len(group) // 2]  # one of them is not Python
-        elif not self._runs_at_loading(candidate) and self._snapshot:
+        elif not candidate.is_among(self._evidence.loaded) and self._snapshot:
             return True
         self._load(candidate)
         return True
-
-    def _runs_at_loading(self, candidate: Candidate) -> bool:
-        return candidate.line in self._evidence.loaded.get(candidate.text.file, ())
 
     def _load(self, candidate: Candidate) -> None:
         steps = Steps(_LOADING_STEPS)
         self._submission.load()
         self._loading_steps = steps.taken
         self._snapshot = None
-        if candidate.host and not self._runs_at_loading(candidate):
+        if candidate.host and not candidate.is_among(self._evidence.loaded):
             self._snapshot = Snapshot(list(self._importer.modules.values()), self._submission.hooks.instances)
 
     def _compile(self, group: Mapping[int, Candidate]) -> bool:
@@ -160,35 +157,7 @@ class Search:
         return True
 
     def show(self, number: int) -> Shown:
-        change, text, line, _, _ = self._candidates[number]
-        start, end = min(each.start for each in change.splices), max(each.end for each in change.splices)
-        first = text.line_at(start)
-        only_whole_lines = start == text.line_start(first) and all(map(_is_whole_lines, change.splices))
-        last = (
-            text.line_at(end) - 1
-            if only_whole_lines and end == text.line_start(text.line_at(end))
-            else text.line_at(end)
-        )
-        new = text.spliced_lines(change.splices, first, last)
-        mended = text.spliced(change.splices, 0, len(text.source)).split("\n")
-        function = _function_at(mended, first if new else first - 1)
-        if change.label == "slip-function-name":
-            function = new.split()[0]
-        return Shown(text.file, first, last, new, change.label, line, function)
-
-
-def _is_whole_lines(splice: Splice) -> bool:
-    return splice.text.endswith("\n") or (not splice.text and splice.end > splice.start)
-
-
-def _function_at(lines: Sequence[str], line: int) -> str:
-    """The outermost that the line lies in."""
-    name, depth = "", sys.maxsize
-    for text in reversed(lines[:line]):
-        indent = len(text) - len(text.lstrip())
-        if text.strip()[:1] not in ("", "#", ")") and indent < depth:
-            name, depth = found[1] if (found := _DEFINITION.match(text)) else name, indent
-    return name
+        return shown(self._candidates[number])
 
 
 def _rounds(found: Sequence[Candidate]) -> list[int]:
@@ -197,8 +166,8 @@ def _rounds(found: Sequence[Candidate]) -> list[int]:
     for candidate in found:
         if cost >= MOST_EDITS:
             break
-        if cost // _EDITS_IN_A_ROUND == len(rounds):
+        if cost // _EDITS_IN_A_ROUND >= len(rounds):
             rounds.append(0)
         rounds[-1] += 1
-        cost += 1 if candidate.host else _COST_ALONE
+        cost += 1 + candidate.size // _CHARACTERS_OF_AN_EDIT + (0 if candidate.host else _COST_OF_LOADING)
     return rounds

@@ -19,23 +19,27 @@ OFFLINE = [
     "--disable-sync",
     "--disable-quic",
 ]
+WATCH = """() => {
+    window.drawn = new Promise((done) => addEventListener("keydown", ({ timeStamp }) => {
+        const stop = () => requestAnimationFrame(() => setTimeout(() => done(performance.now() - timeStamp)));
+        new MutationObserver(stop).observe(document.documentElement, { childList: true });
+    }, { once: true, capture: true }));
+}"""
 
 
 def press(page: Page, *keys: str) -> float:
-    """From the last key until the next page has loaded."""
+    """From the last key until the next page has been drawn."""
     for key in keys[:-1]:
         page.keyboard.press(key)
-
-    def last() -> None:
-        with page.expect_navigation():
-            page.keyboard.press(keys[-1])
-
-    return seconds(last)
+    page.evaluate(WATCH)
+    page.keyboard.press(keys[-1])
+    return page.evaluate("drawn") / 1000
 
 
 def measure(page: Page, address: str, repeats: int) -> dict[str, list[float]]:
     page.goto(address + "finish")
-    times = {"open the queue": [seconds(lambda: page.goto(address)) for _ in range(repeats)]}
+    times = {"load the queue's address": [seconds(lambda: page.goto(address)) for _ in range(repeats)]}
+    times["open the queue by its key"] = [press(page, "q") for _ in range(repeats)]
     press(page, "Enter")
     times["next student"] = [press(page, "j") for _ in range(repeats)]
     times["save a mark, and next"] = [press(page, "m", "7", "Control+Enter") for _ in range(repeats)]

@@ -68,19 +68,19 @@ def plain_marks():
 
 def keys(page, *presses):
     """Words are typed, and the last key leads to another page."""
-    with page.expect_navigation():
-        for press in presses:
-            page.keyboard.press(press) if re.fullmatch(r"\w|[A-Z][\w+]+", press) else page.keyboard.type(
-                press
-            )
+    old = page.query_selector("body")
+    for press in presses:
+        is_key = re.fullmatch(r"\w|[A-Z][\w+]+", press)
+        (page.keyboard.press if is_key else page.keyboard.type)(press)
+    old.wait_for_element_state("hidden")
 
 
 def test_a_class_is_marked_from_download_to_filled_sheet_in_the_page(page):
     with server() as (process, address):
         page.goto(address + "finish")
         page.set_input_files("[name=sheet]", "book.csv")
-        with page.expect_navigation():
-            page.get_by_role("button", name="Use this sheet").click()
+        page.get_by_role("button", name="Use this sheet").focus()
+        keys(page, "Enter")
         keys(page, "q")
         assert page.inner_text("#waiting") == "5"
 
@@ -96,9 +96,11 @@ def test_a_class_is_marked_from_download_to_filled_sheet_in_the_page(page):
 
         assert "Baker" in page.inner_text("h1") and page.locator("img").count() == 0
         assert MARKUP in page.inner_text("#files") and "raise" in page.inner_text(".line.failing")
+        page.fill("[name='mark:style']", "9")  # it is still there after the comment is saved
+        page.keyboard.press("Escape")
         keys(page, "ArrowDown", "c", "left-over debugging", "Tab", "Tab", "2", "Enter")
         assert "left-over debugging" in page.inner_text(".line.failing ~ .remark.comment")
-        keys(page, "m", "9", "Control+Enter")
+        keys(page, "m", "Control+Enter")
         page.locator(".line").nth(2).click()
         page.keyboard.type("left")
         page.locator(".again button").click()
@@ -115,17 +117,26 @@ def test_a_class_is_marked_from_download_to_filled_sheet_in_the_page(page):
 
         keys(page, "s")
         page.locator(".item", has_text="Easton").click()
-        assert "identical" in page.inner_text("header") and page.locator(".sides .shared").count() > 40
+        assert "def walk_maze" in page.inner_text(".sides") and "identical" in page.inner_text("header")
 
         keys(page, "f")
-        keys(page, "Enter")
+        with page.expect_navigation():
+            page.get_by_role("button", name="Write book-filled.csv").click()
         with page.expect_download() as download:
             page.get_by_role("link", name="The filled sheet").click()
         filled = list(csv.reader(Path(download.value.path()).read_text("utf-8-sig").splitlines()))
         assert [row[3] for row in filled[2:]] == ["107.50", "105.00", "104.00", "60.00", "110.00"]
 
+        keys(page, "e")
+        keys(page, "Enter")
+        keys(page, "j")
+        page.go_back()
+        expect(page.locator(".score b")).to_have_text("107.5")
         process.kill()
         process.wait()
+        for key in ("m", "1", "Enter"):
+            page.keyboard.press(key)
+        expect(page.locator("#marks .error")).to_contain_text("Not saved. grade review does not answer")
     assert plain_marks() == ["107.5", "105", "104", "60", "110"]
 
 

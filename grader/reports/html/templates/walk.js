@@ -1,7 +1,11 @@
 // Steps both paths of each maze together.
-for (const figure of document.querySelectorAll(".walk")) {
+function setUpWalks() {
+  document.querySelectorAll(".walk").forEach(setUpWalk);
+}
+
+function setUpWalk(figure) {
   const slider = figure.querySelector("input");
-  if (!slider) continue;
+  if (!slider) return;
   const [rows, columns] = figure.dataset.size.split(",").map(Number);
   const near = ([row, column]) => [Math.max(-1, Math.min(column, columns)), Math.max(-1, Math.min(row, rows))];
 

@@ -111,11 +111,9 @@ class MenuProgram(Console):
 
     def _refusal(self, grid: Grid) -> Finding | None:
         """For a maze that got no right answer: whether the program reads one of this size at all."""
-        size, keyboard = (grid.height, grid.width), self._menu.keyboard
+        size, takes = (grid.height, grid.width), self._menu.keyboard.takes_every_digit
         if size not in self._refusals:
-            is_refused = keyboard.takes_every_digit(self._script.live[0]) and not keyboard.takes_every_digit(
-                grid
-            )
+            is_refused = takes(self._script.live[0]) and not takes(grid)
             params: dict[str, str | int] = {"rows": grid.height, "columns": grid.width}
             self._refusals[size] = Finding("size-refused", params) if is_refused else None
         return self._refusals[size]

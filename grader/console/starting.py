@@ -39,12 +39,11 @@ class Start(Struct, frozen=True):
         if self.sets_size:
             calls.insert(1, Call(script.set_size, (grid.width, grid.height), case))
         pauses = "" if self.main else "\n\n" * case.size  # it may wait for Enter at every step
+        text = replace(script.text, separator="") if self.packed else script.text
         return Job(
             calls=() if self.main else calls,
             arguments=[script.file] if self.main else (),
-            files={
-                script.file: _file(replace(script.text, separator="") if self.packed else script.text, grid)
-            },
+            files={script.file: _file(text, grid)},
             keys=self.keys + pauses,
             size=case.size + len(grid.cells) // 50,
             halt_on_overflow=halt_on_overflow,
@@ -64,11 +63,11 @@ _learned_style = lru_cache(maxsize=16)(learn_style)
 class Rehearsal:
     """The samples, under one way of starting."""
 
-    def __init__(self, executable: Executable, script: FileScript, start: Start) -> None:
+    def __init__(self, executable: Executable, script: FileScript, start: Start, hurried: bool) -> None:
         self.start = start
         self.runs: list[Execution] = []
         self._samples: list[tuple[str, Case]] = []
-        jobs = (start.job(script, case) for case in script.samples)
+        jobs = (replace(start.job(script, case), hurried=hurried) for case in script.samples)
         for case, run in zip(script.samples, executions(executable, jobs), strict=True):
             self.runs.append(run)
             if run.hung:
@@ -86,11 +85,8 @@ class Rehearsal:
         if self.walks or self.routes or any(run.fault for run in self.runs):
             return None
         if self._learned or any(len(printed.walk) > 2 for printed, _ in self._read):
-            return (
-                None
-                if all(self._is_plainly_read(*each) for each in self._read)
-                else unmarked("may-be-misread")
-            )
+            is_sure = all(self._is_plainly_read(*each) for each in self._read)
+            return None if is_sure else unmarked("may-be-misread")
         # Words that are the same for every maze cannot be a path in any notation.
         is_silent = len({_NUMBER.sub("", text) for text, _ in self._samples}) == 1
         if is_silent and not waits and not any(run.written for run in self.runs):
@@ -106,10 +102,7 @@ class Rehearsal:
 
     def may_tell_route(self, waits: bool) -> bool:
         """Whether only the walk was read, while the route may be in words, in a file or behind a question."""
-        if not self._read or any(
-            without_repeats(printed.route) != without_repeats(case.key["walk"])
-            for printed, case in self._read
-        ):
+        if not self._read or not all(_is_only_a_walk(*each) for each in self._read):
             return False
         rests = [self._besides_the_walk(text) for text, _ in self._samples]
         return (
@@ -126,6 +119,12 @@ class Rehearsal:
         if isinstance(reader, Coordinates):
             return "\n".join(line for line in text.split("\n") if not reader.notation.pattern.search(line))
         return text
+
+
+def _is_only_a_walk(printed: Printed, case: Case) -> bool:
+    """A legal path with backtracking in it, by whichever hand, and nothing shorter after it."""
+    steps = without_repeats(printed.route)
+    return steps == without_repeats(printed.walk) and len(set(steps)) < len(steps) and is_legal(steps, case)
 
 
 def _may_list_a_route(text: str) -> bool:
@@ -165,7 +164,9 @@ def rehearse(executable: Executable, script: FileScript) -> tuple[Rehearsal, boo
     """
     tried: list[Rehearsal] = []
     for start in _starts(executable, script, tried):
-        tried.append(Rehearsal(executable, script, start))
+        # A sample takes no time, so one long wait is enough.
+        hurried = any(run.hung for each in tried for run in each.runs)
+        tried.append(Rehearsal(executable, script, start, hurried))
         if tried[-1].routes == len(script.samples):
             break
     best = max(tried, key=lambda each: (each.routes, each.walks))

@@ -47,7 +47,9 @@ HARMLESS = {
         "迷宫.c": edited(
             TEXTBOOK,
             "int m, n;",
-            'int m, n; char wall[3] = "■"; int *p = malloc(4);',
+            'int m, n; char wall[3] = "■";',
+            "int choice;",
+            "int choice, *p = malloc(4);",
             "int main",
             "void main",
             "point p =",

@@ -3,10 +3,12 @@
 from os.path import commonprefix
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from grader.api.dialogue import MenuScript
 from grader.console import drawings
 from grader.console.menu import Menu
-from grader.core.model import Finding, Verdict
+from grader.core.model import Finding
 from grader.maze.grid import Grid
 from grader.maze.picture import crop
 
@@ -57,16 +59,16 @@ class _Sequel:
         return Leftovers()
 
     def _finding(self, label: str) -> Finding:
-        """With the two mazes as they are typed, on a line each."""
-        keys_for = self._menu.keyboard.keys_for
         params: dict[str, str | int] = {
-            "first": " / ".join(keys_for(self._first).splitlines()[-self._first.height :]),
-            "second": " / ".join(keys_for(self._second).splitlines()[-self._second.height :]),
+            "first": self._brief(self._first),
+            "second": self._brief(self._second),
         }
-        picture = crop(
-            self._second, self._routes[0] if self._routes else (), self._right[0] if self._right else ()
-        )
-        return Finding(label, params, Verdict.WRONG, picture=picture)
+        given, expected = (routes[0] if routes else () for routes in (self._routes, self._right))
+        return Finding(label, params, picture=crop(self._second, given, expected))
+
+    def _brief(self, grid: Grid) -> str:
+        """Its digits on one line, as in 01/11/00."""
+        return "/".join(replace(self._script.text, header="", separator="").write(grid).split())
 
 
 def find_leftovers(menu: Menu, script: MenuScript) -> Leftovers | None:

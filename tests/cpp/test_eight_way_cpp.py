@@ -1,5 +1,5 @@
 import pytest
-from support import ROOT, SUBMISSIONS, edited, labels, lost
+from support import ROOT, SUBMISSIONS, check_of, edited, labels, lost
 
 from grader.core.model import Verdict
 from grader.core.storage import Cache
@@ -202,6 +202,7 @@ def test_a_queue_that_is_never_emptied_costs_the_searches(grade):
     result = grade(handed_in("stale-queue"))
     assert lost(result) <= SEARCHES
     assert labels(result, "shortest_path") == ["second-maze-wrong"]
+    assert check_of(result, "shortest_path").findings[0].params["second"] == "01/11/00"
 
 
 @pytest.mark.parametrize("name", ["no-menu", "ends-typed"])

@@ -14,7 +14,7 @@ from grader.intake.handin import HandIn, Intake
 from grader.settings.late import Late
 
 _ON_TIME = -1
-_LATE = re.compile(r" - ((?:\d{1,4} [a-z]{1,7} ){1,2})late\b")
+_LATE = re.compile(r"[-–—] ((?:\d{1,4} [a-z]{1,7} ){1,2})late\b")
 _SPAN = re.compile(r"(\d+) (year|day|hour|min|sec)")
 _UNITS = {
     "year": timedelta(days=365),
@@ -25,7 +25,7 @@ _UNITS = {
 }
 _ENGLISH_STATUS = ("Submitted for grading", "No submission", "Draft", "Reopened")
 # In any language: a status, and after a dash some days or hours. A date is an extension's.
-_MAYBE_LATE = re.compile(r"[^\d]{2,80} - (?!.*\d{4})\D{0,40}\d{1,3} ?[^\W\d]")
+_MAYBE_LATE = re.compile(r"[^\d]{2,80} [-–—] (?!.*\d{4})\D{0,40}\d{1,3} ?[^\W\d]")
 _TEAM_NAME = re.compile(
     r"\d|team|group|grupp|groep|grup[oa]|équipe|equip[oe]|pair|组|組|队|隊|班|групп|команд|グループ|チーム|그룹|팀",
     re.I,

@@ -87,7 +87,8 @@ def _is_no_person(table: Table, row: int, columns: Mapping[str, Sequence[int]]) 
     if title(first) == "pointspossible" or re.match(r"#(?!\w)", first):
         return True
     personal = [column for kind, own in columns.items() if kind != "group" for column in own]
-    return not _values(table, row, personal) or _find_header([table.rows[row]]) is not None
+    is_empty = not any(map(name_key, _values(table, row, personal)))
+    return is_empty or _find_header([table.rows[row]]) is not None
 
 
 def _check_row(

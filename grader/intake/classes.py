@@ -79,7 +79,7 @@ class Finder:
         parts = [Intake([], True, tuple(rows.passed_over))]
         for first, *rest in rows.groups:
             inner = self._section(first, len(rows.groups), depth + 1)
-            if inner and len(inner.hand_ins) > 1:
+            if inner and (len(inner.hand_ins) > 1 or (inner.hand_ins and _is_only_a_section(first))):
                 parts += [inner, _passing_over("passed-no-answer", rest)]
             else:
                 parts.append(Intake([plain_hand_in([first, *rest], self._reader)], True))
@@ -97,8 +97,8 @@ class Finder:
 
     def _section(self, node: Node, siblings: int, depth: int) -> Intake | None:
         """An entry of a class may hold many students, as `section A` or a download does."""
-        if _SECTION.search(node.name):
-            return self._class_in(node, Shape.CLASS, depth)
+        if _is_section(node):
+            return self._class_in(node, Shape.CLASS, depth) or self._lone_student(node, depth)
         if not owner(node.stem):
             return self._class_in(node, Shape.SUBMISSION, depth)
         if siblings > _MOST_DOWNLOADS:
@@ -111,6 +111,12 @@ class Finder:
         # A section may have any name, such as its tutor's.
         is_crowded = layout.has_many_answers(nodes, self._reader)
         return self._class_in(node, Shape.SUBMISSION, depth) if is_crowded else None
+
+    def _lone_student(self, section: Node, depth: int) -> Intake | None:
+        nodes, clutter = self._open(section, depth)
+        if len(nodes) == 1 and owner(nodes[0].stem) and _is_only_a_section(section):
+            return joined([self.students(nodes, depth), clutter])
+        return None
 
     def _wrapped(self, nodes: Sequence[Node], unclear: Shape, depth: int) -> Intake | None:
         """A class may lie inside wrapping, but a folder of drafts beside the real work is no class."""
@@ -132,6 +138,15 @@ class Finder:
         return joined([*parts, self.students(somebodys, depth), _passing_over("passed-beside-class", others)])
 
 
+def _is_section(node: Node) -> bool:
+    return bool(_SECTION.search(node.name))
+
+
+def _is_only_a_section(node: Node) -> bool:
+    """As `section B` is, and 张三-3班 is not."""
+    return _is_section(node) and bool(re.fullmatch(r"[-_ ]*[A-Za-z]?[0-9]{0,3}", _SECTION.sub("", node.stem)))
+
+
 def _may_be_answer(node: Node, reader: Reader) -> bool:
     entry = layout.look(node, reader)
     return entry.is_answer or entry.has_unread
@@ -139,7 +154,7 @@ def _may_be_answer(node: Node, reader: Reader) -> bool:
 
 def _is_surely_a_class(node: Node, found: Intake) -> bool:
     downloaded = sum(bool(hand_in.student.lms) for hand_in in found.hand_ins)
-    return downloaded > 1 or len(found.hand_ins) > layout.MOST_DRAFTS or bool(_SECTION.search(node.name))
+    return downloaded > 1 or len(found.hand_ins) > layout.MOST_DRAFTS or _is_section(node)
 
 
 def _passing_over(label: str, nodes: Sequence[Node]) -> Intake:

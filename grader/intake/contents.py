@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from grader.api.program import Files
 from grader.core.model import Finding
@@ -12,6 +13,9 @@ from grader.intake.clutter import Listing, sort_out
 from grader.intake.handin import Contents, Unreadable
 from grader.intake.signs import Signs, mentions
 from grader.intake.tree import Link, Node, reason, refusal
+
+if TYPE_CHECKING:
+    from grader.intake.notebooks import Script
 
 Part = tuple[str, Node]  # a file, folder or archive of a hand-in, under the name that the student gave it
 
@@ -106,18 +110,22 @@ class _Walk:
         self._reader = reader
         self._sources: dict[str, bytes] = {}
         self._data: dict[str, bytes] = {}
+        self._scripts: list[Script] = []  # made of notebooks
         self._origins: dict[str, Sequence[str]] = {}
         self._others: dict[str, Node] = {}  # every file that is no source file, data too
         self._clutter: list[str] = []
         self._unopened: list[Finding] = []
-        self._entries = self._source_bytes = self._data_bytes = self._unpacked = 0
+        self._entries = self._source_bytes = self._data_bytes = self._notebook_bytes = self._unpacked = 0
 
     def visit(self, name: str, node: Node, folders: int, archives: int) -> None:
         self._entries += 1
         if self._entries > limits.ENTRIES:
             raise refusal("too-many-entries", name, limit=limits.ENTRIES)
         if isinstance(node, Link):
-            self._unopened.append(reason("is-a-link", node.name))
+            if node.opens or self._reader.is_source(name) or ignored.may_hold_code(name):
+                self._unopened.append(reason("is-a-link", node.name))
+            else:
+                self._clutter.append(name)
         elif node.opens:
             # An archive keeps its suffix, so it clashes with no folder beside it.
             for child in self._inside(node, folders, archives):
@@ -174,23 +182,30 @@ class _Walk:
     def _add_notebook(self, name: str, node: Node) -> None:
         from grader.intake.notebooks import scripts
 
-        self._count_unpacked(node)
+        self._notebook_bytes += node.size
+        if self._notebook_bytes > limits.NOTEBOOKS:
+            raise refusal("file-too-large", node.name, limit=limits.NOTEBOOKS // limits.MB)
         try:
-            made = scripts(name, node.read(limits.NOTEBOOK))
+            self._scripts += scripts(name, node.read(limits.NOTEBOOKS))
         except Unreadable as error:
             self._unopened.append(error.finding)
-            return
-        for script in made:
-            if not self._reader.is_source(script.name):
+        if len(self._scripts) > limits.SOURCE_COUNT:
+            raise refusal("too-many-entries", name, limit=limits.SOURCE_COUNT)
+
+    def _add_scripts(self) -> None:
+        """A file that a cell writes may also lie beside the notebook, in another state."""
+        beside = dict(self._sources)
+        for script in self._scripts:
+            name, text = script.name, script.text
+            if not self._reader.is_source(name) or beside.get(name, b"\0").split() == text.split():
                 continue
-            # A file that a cell writes may also lie beside the notebook, in another state.
-            script_name = script.name
-            if script.name in self._sources and script.name not in self._origins:
-                script_name = "{}_written{}".format(*posixpath.splitext(script.name))
-            self._add_source(script_name, script.text)
-            self._origins[script_name] = script.origins
+            if name in beside:
+                name = "{}_written{}".format(*posixpath.splitext(name))
+            self._add_source(name, text)
+            self._origins[name] = script.origins
 
     def contents(self) -> Contents:
+        self._add_scripts()
         reader = self._reader
         # Notepad adds .txt to the name that it is given.
         sources = self._sources or {

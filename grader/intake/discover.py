@@ -59,16 +59,14 @@ def _class_in(node: Node, reader: Reader, treat_as: str | None) -> Intake | None
 
 
 def _is_simple(folder: Node, reader: Reader) -> bool:
-    """One source file or one program, as in a student's kit, beside folders that hold only mazes."""
+    """One program, perhaps beside its mazes: the usual `grade mine/`, which need not load the rest."""
     try:
-        nodes = reader.listing(folder).kept
-        mazes = [node for node in nodes if node.is_folder and node.name == "mazes"]
-        nodes += [inner for node in mazes for inner in reader.listing(node).kept]
+        nodes = []
+        for node in reader.listing(folder).kept:
+            nodes += reader.listing(node).kept if node.is_folder and node.name == "mazes" else [node]
     except Unreadable:
         return True
-    rest = [node for node in nodes if node not in mazes and node.stem.lower() not in ("main", "test_mine")]
-    programs = list({node.stem: node for node in rest if node.opens or reader.is_source(node.name)}.values())
-    return is_plainly_one(programs, reader) and not any(has_lms_sign(node.name) for node in nodes)
+    return is_plainly_one(nodes, reader) and not any(has_lms_sign(node.name) for node in nodes)
 
 
 def _member(path: Path, reader: Reader, treat_as: str | None) -> list[HandIn]:

@@ -21,6 +21,7 @@ _MOST_LOOKED_AT = 200
 _VERSIONED = re.compile(
     r"(?<![a-z])(v|ver|version|rev|step|stage|part|try|attempt|draft|backup|copy|old)[\W_]?#|\(#\)|第#[版次步]"
 )
+_PROJECT = re.compile(r"(consoleapplication|project|untitled|maze|迷宫)\W?#")
 
 
 class Shape(Enum):
@@ -109,16 +110,24 @@ def _shape_of_numbered(nodes: Sequence[Node], reader: Reader) -> Shape:
         by_series[series(node)].append(node)
     name, members = max(by_series.items(), key=lambda item: len(item[1]), default=("", []))
     in_folders = all(node.opens for node in members)
-    padded = in_folders and any(re.search(r"(?<![0-9])0[0-9]$", node.stem) for node in members)
-    if len(members) < (2 if padded else MOST_DRAFTS + 1) or "#" not in name:
+    if "#" not in name or len(members) < _fewest_in_doubt(name, members, in_folders):
         return Shape.SUBMISSION
-    answers = [entry for entry in _sample(members, reader) if entry.is_answer]
-    if not any(_do_the_same_job(one, other, True) for one, other in combinations(answers, 2)):
+    entries = _sample(members, reader)
+    answers = [entry for entry in entries if entry.is_answer]
+    are_rivals = any(_do_the_same_job(one, other, True) for one, other in combinations(answers, 2))
+    if not are_rivals and sum(entry.has_unread for entry in entries) <= MOST_DRAFTS:
         return Shape.SUBMISSION
     if _VERSIONED.search(name):
         return Shape.UNCLEAR if len(answers) >= _FEWEST_NUMBERED_FILES else Shape.SUBMISSION
     fewest = _FEWEST_NUMBERED_FOLDERS if in_folders else _FEWEST_NUMBERED_FILES
     return Shape.CLASS if len(members) >= fewest else Shape.UNCLEAR
+
+
+def _fewest_in_doubt(name: str, members: Sequence[Node], in_folders: bool) -> int:
+    """Students number their files and projects; an instructor numbers folders, and pads with zeros."""
+    if not in_folders or _PROJECT.fullmatch(name):
+        return MOST_DRAFTS + 1
+    return 2 if any(re.search(r"(?<![0-9])0[0-9]$", node.stem) for node in members) else 3
 
 
 def _are_people(named: Sequence[Node], unnamed: Sequence[Node], reader: Reader) -> bool:

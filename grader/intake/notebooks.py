@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.core.text import clean, source_text
+from grader.intake import limits
 from grader.intake.tree import refusal
 
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)([^\n]*)")
@@ -81,9 +82,11 @@ def _code_cells(file: str, data: bytes) -> Iterator[tuple[int, str]]:
     kernel = notebook.metadata.kernelspec if notebook.metadata else None
     if kernel and kernel.language and "python" not in kernel.language.lower():
         raise refusal("other-language", file, language=clean(kernel.language, 30))
-    for number, cell in enumerate(notebook.cells, 1):
-        if cell.cell_type == "code":
-            yield number, re.sub(r"\r\n?", "\n", "".join(cell.source))
+    cells = enumerate(notebook.cells, 1)
+    code = {number: "".join(cell.source) for number, cell in cells if cell.cell_type == "code"}
+    if sum(map(len, code.values())) > limits.SOURCE_FILE:
+        raise refusal("file-too-large", file, limit=limits.SOURCE_FILE // limits.MB)
+    return ((number, re.sub(r"\r\n?", "\n", text)) for number, text in code.items())
 
 
 def _as_python(cell: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Hand-ins that no LMS has named. The usual `grade mine/` needs no more than this."""
+"""Hand-ins that no LMS has named."""
 
 import os
 import re
@@ -20,7 +20,10 @@ def has_lms_sign(name: str) -> bool:
 
 
 def is_plainly_one(nodes: Sequence[Node], reader: Reader) -> bool:
-    return not any(node.opens for node in nodes) and sum(reader.is_source(node.name) for node in nodes) < 2
+    """Only files, and no two sources but a header, a main program or a test."""
+    stems = {node.stem.lower() for node in nodes if reader.is_source(node.name)}
+    modules = [stem for stem in stems if stem != "main" and not stem.startswith("test_")]
+    return len(modules) < 2 and not any(node.opens for node in nodes)
 
 
 def plain_student(node: Node) -> Student:

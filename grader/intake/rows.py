@@ -58,7 +58,8 @@ def _add_containers(rows: Rows, nodes: Sequence[Node], reader: Reader) -> None:
 
 def _add_files(rows: Rows, groups: Sequence[list[Node]], reader: Reader) -> None:
     """Files with one stem stay together. Those without an answer join their owner's row, if there is one."""
-    rest, containers = [], len(rows.groups)
+    rest: list[list[Node]] = []
+    containers = len(rows.groups)
     for group in groups:
         group.sort(key=lambda node: not reader.is_source(node.name))
         (rows.groups if _holds_answer(group, reader) else rest).append(group)

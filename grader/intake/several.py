@@ -89,7 +89,7 @@ class _Roll:
         if student.id:
             self._by_id[id_key(student.id)].append(place)
         if student.lms or not student.name.isdigit():  # each section may count its students from 1
-            for key in name_keys(student.name):
+            for key in name_keys(student.name) | name_keys("" if student.lms else owner(student.name)):
                 self._by_name[key].append(place)
 
     def places_of(self, student: Student) -> list[int]:

@@ -204,3 +204,12 @@ def test_one_hand_in_for_another_lab_is_listed_for_review(command, tmp_path):
         shutil.copytree(SUBMISSIONS / "right-plain", tmp_path / f"s{number}")
     shown = command(*tmp_path.glob("s?"), SUBMISSIONS / "eight-way-right-plain", "--json", "-")[1]
     assert [each["review"] for each in json.loads(shown)["submissions"]] == [False] * 4 + [True]
+
+
+def test_one_submission_loads_nothing_that_only_a_class_needs(tmp_path):
+    (tmp_path / "maze.py").write_text(RIGHT, "utf-8")
+    (tmp_path / "mazes").mkdir()
+    traced = run_grade(tmp_path, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    loaded = set(re.findall(r"grader\.(?:intake|gradebook)\.(\w+)", traced))
+    assert "discover" in loaded
+    assert loaded.isdisjoint({"classes", "layout", "lms", "archives", "sheets", "roster", "adjusting"})

@@ -108,6 +108,8 @@ def test_one_submission(store, files):
         ({"al/m.py": FULL, "bo/m.py": FULL, "late/cy/m.py": FULL, "late/di/m.py": FULL}, "al bo cy di"),
         ({"got/al.py": FULL, "got/bo.py": FULL, "got.zip": zipped({"al.py": FULL, "bo.py": FULL})}, "al bo"),
         ({"张三/迷宫.py": FULL, "李四/迷宫.py": FULL}, "张三 李四"),
+        ({"section A/al/m.py": FULL, "section A/bo/m.py": FULL, "section B/cy/m.py": FULL}, "al bo cy"),
+        ({"张三-3班/foo/m.py": FULL, "李四-3班/bar/m.py": FULL}, "张三-3班 李四-3班"),
         (
             {f"lab1_{n:02}/maze.py": FULL for n in range(1, 12)} | {"lab1_12/report.pdf": "x"},
             " ".join(f"lab1_{n:02}" for n in range(1, 13)),
@@ -437,6 +439,13 @@ def test_a_notebook_becomes_what_running_it_amounts_to(store):
     assert files["legs.py"].decode().strip() == MOVES.strip()
     assert files.origins["legs.py"][0] == "lab.ipynb, cell 7, line 2"
     assert [finding.label for finding in files.unread] == ["other-language"]
+
+
+def test_a_file_that_a_cell_writes_is_not_lost_to_the_starter_of_that_name(store):
+    (hand_in,) = find(
+        store({"lab.ipynb": notebook(f"%%writefile maze.py\n{FULL}"), "maze.py": MOVES})
+    ).hand_ins
+    assert hand_in.read()["maze_written.py"].decode().strip() == FULL.strip()
 
 
 @given(st.lists(st.text("%!?#\\'\"()[] \t\r\n\fxdef=", max_size=30), max_size=4))

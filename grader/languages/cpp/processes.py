@@ -80,8 +80,8 @@ class Processes:
 
     def _run_batch(self, tasks: Sequence[Task]) -> list[Remains]:
         limits = self._workspace.limits
-        if tasks[0].job.hurried:
-            tasks, limits = tasks[:1], replace(limits, cpu_seconds=limits.cpu_seconds / 10)
+        if all(task.job.hurried for task in tasks):
+            limits = replace(limits, cpu_seconds=limits.cpu_seconds / 10)
         given = [protocol.files_for(task, limits) for task in tasks]
         child = self._started()
         left: dict[str, bytes] = {}

@@ -22,19 +22,24 @@ _LOOPS = (ast.For, ast.While)
 class _Around(NamedTuple):
     scope: Scope
     indent: str  # of the statement whose block this is
+    in_statement: bool = False  # and not right in a function or file
     in_loop: bool = False
 
 
 class Lister:
-    """For one top-level statement."""
+    """For top-level statements that are compiled together."""
 
     def __init__(
         self, text: Text, lines: tuple[int, int], ran: Collection[int], off_limits: Collection[str]
     ) -> None:
         self._text, self._lines, self._ran, self._off_limits = text, lines, ran, off_limits
 
-    def candidates(self, node: ast.stmt, scope: Scope) -> Iterator[Candidate]:
-        return self._statement(node, [node], _Around(scope, ""))
+    def in_definitions(self, nodes: Sequence[ast.stmt], scope: Scope) -> Iterator[Candidate]:
+        for node in nodes:
+            yield from self._statement(node, nodes, _Around(scope, ""))
+
+    def in_script(self, body: Sequence[ast.stmt], scope: Scope) -> Iterator[Candidate]:
+        return self._block(body, _Around(scope, ""))
 
     def _has_run(self, node: ast.stmt) -> bool:
         return any(line in self._ran for line in range(node.lineno, last_line(node) + 1))
@@ -71,7 +76,7 @@ class Lister:
             yield from self._at(node.lineno, self._removal(node, block) if isinstance(node, ast.If) else ())
             for inner in blocks:
                 in_loop = around.in_loop or (isinstance(node, _LOOPS) and inner is node.body)
-                yield from self._block(inner, _Around(around.scope, self._text.indent(node.lineno), in_loop))
+                yield from self._block(inner, _Around(around.scope, self._text.indent(node.lineno), True, in_loop))
 
     def _function(self, node: ast.FunctionDef, around: _Around) -> Iterator[Candidate]:
         if (
@@ -179,7 +184,7 @@ class Lister:
 
     def _copies(self, around: _Around) -> list[str]:
         """The statements that stand elsewhere in the function."""
-        nodes = own_nodes(around.scope.function.body) if around.scope.function else ()
+        nodes = own_nodes(around.scope.body)
         simple = [node for node in nodes if self._is_editable(node)]
         usable = [
             node for node in simple if around.in_loop or not isinstance(node, (ast.Break, ast.Continue))
@@ -211,7 +216,7 @@ class Lister:
         self, before: ast.stmt, after: ast.stmt | None, around: _Around, is_only: bool
     ) -> Iterator[Candidate]:
         """A statement moves into the block that ends above it, or a block's last moves out."""
-        if after is None and not is_only and around.indent:
+        if after is None and not is_only and around.in_statement:
             yield self._moved(before, around.indent)
         inner = before
         while after and not isinstance(inner, ast.FunctionDef) and (blocks := _blocks_of(inner)):

@@ -2,7 +2,8 @@
 
 import ast
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import groupby, islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from grader.core.text import squash
@@ -35,6 +36,14 @@ class Block(NamedTuple):
     @property
     def error(self) -> SyntaxError | None:
         return next((each.code for each in self.statements if isinstance(each.code, SyntaxError)), None)
+
+    @property
+    def defines(self) -> str:
+        return self.statements[0].defines
+
+    def has_any(self, lines: Lines) -> bool:
+        first, last = self.lines
+        return any(first <= line <= last for line in lines.get(self.text.file, ()))
 
     def words(self) -> set[str]:
         return set(WORD.findall(self.text.spliced_lines((), *self.lines)))
@@ -73,42 +82,46 @@ def _block(text: Text, path: str, group: list[ast.stmt | Broken]) -> Block:
 
 
 def candidates(
-    blocks: Sequence[Block], wanted: Hook, others: Collection[str], seen: Evidence
+    blocks: Sequence[Block], editable: Collection[str], wanted: Hook, others: Collection[str], seen: Evidence
 ) -> list[Candidate]:
     """The likeliest first. `others` are the lab's other functions, which have their own checks."""
-    blocks = [block for block in blocks if squash(block.statements[0].defines) not in others or block.nodes]
-    used = _used(blocks, wanted, seen)
-    unknown = unknown_names(trouble.text for trouble in seen.troubles)
-    found = list(_repairs(blocks, used))
-    statements = [node for block in blocks for node in block.nodes]
+    used = [block for block in _used(blocks, wanted, seen) if block.text.file in editable]
+    blocks = [block for block in blocks if block.text.file in editable]
+    found = list(_repairs(blocks, [block for block in used if squash(block.defines) not in others]))
     if not seen.is_found:
-        texts = dict.fromkeys(block.text for block in blocks)
-        files = [
-            (text, [node for block in blocks if block.text is text for node in block.nodes]) for text in texts
-        ]
+        by_file = groupby(blocks, attrgetter("text"))
+        files = [(text, [node for block in group for node in block.nodes]) for text, group in by_file]
         return [*found, *other_names(wanted, others, files)]
-    vocabulary = Vocabulary(statements, [wanted.spelling])
+    vocabulary = Vocabulary([node for block in blocks for node in block.nodes], [wanted.spelling])
     readable = [(block.text, block.lines) for block in blocks if block.nodes]
-    found += [each for name in unknown for each in respellings(name, readable, vocabulary.functions)]
-    for block in used:
-        file = block.text.file
-        ran = {*seen.called.get(file, ()), *seen.loaded.get(file, ())}
-        lister = Lister(block.text, block.lines, ran, others)
-        variables = _loose_variables(block, seen)
-        scope = Scope(vocabulary, variables, variables, [], [])
-        listed = (each for node in block.nodes for each in lister.candidates(node, scope))
-        found += islice(listed, max(_MOST_LISTED - len(found), 0))
+    for name in unknown_names(trouble.text for trouble in seen.troubles):
+        found += respellings(name, readable, vocabulary.functions)
+    found += islice(_in_statements(blocks, used, vocabulary, others, seen), _MOST_LISTED)
     unique: dict[object, Candidate] = {}
     for each in sorted(found, key=lambda each: _rank(each, seen)):
         unique.setdefault((each.text.file, frozenset(each.change.splices)), each)
     return list(unique.values())
 
 
-def _loose_variables(block: Block, seen: Evidence) -> list[str]:
-    """In a script, the globals are changed as a function's locals are."""
-    first, last = block.lines
-    is_script = any(first <= line <= last for line in seen.called.get(block.text.file, ()))
-    return sorted(block.binds()) if is_script and not block.statements[0].defines else []
+def _in_statements(
+    blocks: Sequence[Block], used: Sequence[Block], vocabulary: Vocabulary, others: Collection[str], seen: Evidence
+) -> Iterator[Candidate]:
+    def lister(first: Block, last: Block) -> Lister:
+        ran = {*seen.called.get(first.text.file, ()), *seen.loaded.get(first.text.file, ())}
+        return Lister(first.text, (first.lines[0], last.lines[1]), ran, others)
+
+    def is_loose(block: Block) -> bool:
+        return bool(block.nodes) and not block.defines and block.has_any(seen.called)
+
+    outside = Scope(vocabulary, [], [], [], [])
+    for block in used:
+        if not is_loose(block):
+            yield from lister(block, block).in_definitions(block.nodes, outside)
+    # A script's loose statements are edited together, as a function's are.
+    for (_, loose), group in groupby(blocks, lambda block: (block.text, is_loose(block))):
+        if loose and (run := list(group)):
+            body = [node for block in run for node in block.nodes]
+            yield from lister(run[0], run[-1]).in_script(body, outside.of_script(body))
 
 
 def _rank(candidate: Candidate, seen: Evidence) -> int:
@@ -126,22 +139,22 @@ def _used(blocks: Sequence[Block], wanted: Hook, seen: Evidence) -> list[Block]:
     """Those that the call ran, and then those that define what they mention."""
 
     def is_called(block: Block) -> bool:
-        first, last = block.lines
-        has_run = any(first <= line <= last for line in seen.called.get(block.text.file, ()))
-        return has_run or squash(wanted.spelling) in map(squash, block.binds())
+        places = {trouble.file: [trouble.line] for trouble in seen.troubles[:1]}
+        is_wanted = squash(wanted.spelling) in map(squash, block.binds())
+        return is_wanted or block.has_any(seen.called) or block.has_any(places)
 
     used = [block for block in blocks if is_called(block)]
     rest = [(block, block.binds()) for block in blocks if not is_called(block)]
     for block in used:
         words = block.words()
-        used += [other for other, names in rest if names & words and _may_supply(other, words)]
-        rest = [(other, names) for other, names in rest if not (names & words and _may_supply(other, words))]
+        unused = []
+        for other, names in rest:
+            if other.defines in words or (not other.defines and names & words):
+                used.append(other)
+            else:
+                unused.append((other, names))
+        rest = unused
     return used
-
-
-def _may_supply(block: Block, words: Collection[str]) -> bool:
-    defines = block.statements[0].defines
-    return defines in words if defines else True
 
 
 def _repairs(blocks: Sequence[Block], used: Sequence[Block]) -> Iterator[Candidate]:
@@ -152,7 +165,7 @@ def _repairs(blocks: Sequence[Block], used: Sequence[Block]) -> Iterator[Candida
             continue
         pieces = [block]
         earlier = [each for each in blocks[:index] if each.text is block.text][-2:]
-        while earlier and not pieces[0].statements[0].defines:
+        while earlier and not pieces[0].defines:
             pieces.insert(0, earlier.pop())
         done = index + 1
         while done < len(blocks) and blocks[done].text is block.text and _is_loose_piece(blocks[done]):
@@ -163,4 +176,4 @@ def _repairs(blocks: Sequence[Block], used: Sequence[Block]) -> Iterator[Candida
 
 
 def _is_loose_piece(block: Block) -> bool:
-    return bool(block.error) and not block.statements[0].defines
+    return bool(block.error) and not block.defines

@@ -57,7 +57,12 @@ class Scope(NamedTuple):
     locals: list[str]  # those, and the locals of the functions around it
     globals: list[str]  # the variables that it uses
     numbers: list[int]
+    body: Sequence[ast.stmt] = ()  # of the function or script
     function: ast.FunctionDef | None = None
+
+    def of_script(self, body: Sequence[ast.stmt]) -> "Scope":
+        variables = list(dict.fromkeys([*stored(own_nodes(body)), *self.vocabulary.variables]))
+        return Scope(self.vocabulary, variables, variables, [], [], body)
 
     def inside(self, function: ast.FunctionDef) -> "Scope":
         nodes = own_nodes([function.args, *function.body])
@@ -72,6 +77,7 @@ class Scope(NamedTuple):
             list(dict.fromkeys([*own, *(self.locals if self.function else ())])),
             [name for name in self.vocabulary.variables if name in names],
             list(dict.fromkeys(each for each in constants if type(each) is int)),
+            function.body,
             function,
         )
 

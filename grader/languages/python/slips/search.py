@@ -145,9 +145,9 @@ class Search:
         place = self._runner.sources.place(shown.file, shown.line)
         is_small = 0 < shown.first <= shown.last + 1 and len(shown.text) < _LONGEST_EDIT
         if place and is_small and shown.file in editable:
-            yield Edit(
-                shown.file, shown.first, shown.last, shown.text, shown.label, place, clean(shown.function)
-            )
+            role = self._failing.function  # a whole program is its own function
+            function = clean(shown.function) or (role if role in self._runner.order.scripts else "")
+            yield Edit(shown.file, shown.first, shown.last, shown.text, shown.label, place, function)
 
 
 def _sample(calls: list[Call], count: int) -> list[Call]:

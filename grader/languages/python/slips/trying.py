@@ -46,8 +46,8 @@ class Search:
         hooks = submission.hooks.signatures
         wanted = hooks.get(order.role, Hook("main", [], []))
         others = {squash(hook.spelling) for hook in hooks.values()} - {squash(wanted.spelling)}
-        editable = [block for file in order.editable for block in blocks[file]]
-        self._candidates = candidates(editable, wanted, others, self._evidence)
+        every_block = [block for file in files for block in blocks[file]]
+        self._candidates = candidates(every_block, order.editable, wanted, others, self._evidence)
         self.plan = Plan(ran, _rounds(self._candidates))
 
     def _run_unedited(self, order: Begin) -> tuple[Ran, Evidence]:

@@ -126,8 +126,8 @@ def facts(mutant: Mutant, result: Result) -> dict[str, bool]:
 def report(kind: str, rows: list[dict[str, bool]]) -> None:
     near, found, placed = (sum(row[fact] for row in rows) for fact in rows[0])
     print(
-        f"{kind:20} {len(rows):4} fail   {near / len(rows):4.0%} near misses   {found / len(rows):4.0%} slips found"
-        f"   {placed / max(found, 1):4.0%} of those on the line"
+        f"{kind:20} {len(rows):4} fail   {near / len(rows):4.0%} near misses   "
+        f"{found / len(rows):4.0%} slips found   {placed / max(found, 1):4.0%} of those on the line"
     )
 
 

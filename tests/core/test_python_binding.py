@@ -33,7 +33,9 @@ def bind(grader):
     with ExitStack() as stack:
 
         def bind(files, signatures=SIGNATURES):
-            lab = SimpleNamespace(signatures_for=lambda _: signatures, recursion_limit=1000, support=())
+            lab = SimpleNamespace(
+                signatures_for=lambda _: signatures, recursion_limit=1000, support={"given.py"}
+            )
             encoded = {name: text.encode() for name, text in files.items()}
             return stack.enter_context(closing(PYTHON.open(encoded, lab, grader.sandbox, Limits())))
 
@@ -170,3 +172,44 @@ def test_an_outline_has_uses_but_no_comments_strings_or_locals():
 )
 def test_a_function_is_outlined_after_any_junk(junk):
     assert "solve" in [each.name for each in outline("a.py", junk + "def solve(): pass\n").definitions]
+
+
+SUMMING = """\
+def double(n):
+    return n * 2
+total = 0
+for word in input().split():
+    total += double(int(word))
+    print(total)
+print("done")
+print(total)
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("total = 0", "total = 1"),
+        ("n * 2", "n + 2"),
+        ("split():", "split()"),
+        ('print("done")', '    print("done")'),
+        ("    print(total)", "print(total)"),
+        ('"done")\nprint(total)', '"done")'),
+    ],
+)
+def test_a_slip_in_a_whole_program_is_mended(bind, old, new):
+    calls = [Call("program", (), keys=keys) for keys in ("3 4", "5 1 7")]
+    right = dict(zip(calls, values(bind({"a.py": SUMMING}, SCRIPT), *calls), strict=True))
+    program = bind({"a.py": SUMMING.replace(old, new)}, SCRIPT)
+    program.mend([next(program.slips(calls, lambda call, value: value == right[call]))])
+    assert values(program, *calls) == list(right.values())
+
+
+@pytest.mark.parametrize(
+    ("given", "own", "files"), [("n + 1", "n", []), ("n", "n + 1", ["own.py"]), ("n", "(n", ["own.py"])]
+)
+def test_slips_are_sought_behind_a_support_module_but_not_in_it(bind, given, own, files):
+    support = f"from own import f\ndef solve_it(maze, start):\n    n = f()\n    return {given}"
+    program = bind({"given.py": support, "own.py": f"def f():\n    n = len('abcde')\n    return {own}"})
+    edits = program.slips([Call("route", ARGS)], lambda _, value: value == 5)
+    assert sorted({edit.file for edit in edits}) == files

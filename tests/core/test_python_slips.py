@@ -62,7 +62,11 @@ def test_a_slip_is_found_on_its_line(grade, old, new, check, label, code):
 def test_a_slip_in_another_modules_table_is_found(grade):
     table = "STEPS = [\n    (1, 0), (0, -1),\n    (1, 0), (0, 1),\n]\n"
     body = "return pos + STEPS[heading][0] * width + STEPS[heading][1]"
-    files = {"steps.py": table, "maze.py": "from steps import *\n" + edited(RIGHT, "return pos + [width, -1, -width, 1][heading]", body)}
+    files = {
+        "steps.py": table,
+        "maze.py": "from steps import *\n"
+        + edited(RIGHT, "return pos + [width, -1, -width, 1][heading]", body),
+    }
     ((_, finding),) = slips(grade(files))
     assert (finding.place.file, finding.place.line, finding.edit.function) == ("steps.py", 3, "")
 

@@ -15,9 +15,9 @@ import grader
 from grader.languages.python.console import Console
 from grader.languages.python.habits import Chance, tame
 from grader.languages.python.plugin import Hooks
+from grader.languages.python.recursion import lift_fixed_limit
 from grader.languages.python.slips.trying import Search
 from grader.languages.python.slips.wire import Begin, Show, Try
-from grader.languages.python.recursion import lift_fixed_limit
 from grader.languages.python.submission import Submission
 from grader.languages.python.weighing import weigh
 from grader.languages.python.wire import Answer, Batch, Load, Setup, Weigh

@@ -76,7 +76,9 @@ class Lister:
             yield from self._at(node.lineno, self._removal(node, block) if isinstance(node, ast.If) else ())
             for inner in blocks:
                 in_loop = around.in_loop or (isinstance(node, _LOOPS) and inner is node.body)
-                yield from self._block(inner, _Around(around.scope, self._text.indent(node.lineno), True, in_loop))
+                yield from self._block(
+                    inner, _Around(around.scope, self._text.indent(node.lineno), True, in_loop)
+                )
 
     def _function(self, node: ast.FunctionDef, around: _Around) -> Iterator[Candidate]:
         if (

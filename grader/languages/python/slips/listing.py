@@ -104,7 +104,11 @@ def candidates(
 
 
 def _in_statements(
-    blocks: Sequence[Block], used: Sequence[Block], vocabulary: Vocabulary, others: Collection[str], seen: Evidence
+    blocks: Sequence[Block],
+    used: Sequence[Block],
+    vocabulary: Vocabulary,
+    others: Collection[str],
+    seen: Evidence,
 ) -> Iterator[Candidate]:
     def lister(first: Block, last: Block) -> Lister:
         ran = {*seen.called.get(first.text.file, ()), *seen.loaded.get(first.text.file, ())}

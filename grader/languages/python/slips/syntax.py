@@ -47,7 +47,7 @@ def repairs(text: Text, error: SyntaxError, lines: tuple[int, int]) -> Iterator[
         yield from (candidate for mender in menders for candidate in mend(mender))
     others = (_Mender(text, line, lines, code) for line in code if line not in near)
     yield from (candidate for mender in others for candidate in mender.line_end())
-    for mend in (_Mender.gaps, _Mender.surplus):
+    for mend in (_Mender.braces_in_strings, _Mender.gaps, _Mender.surplus):
         yield from (candidate for mender in menders[:2] for candidate in mend(mender))
     if "expected an indented block" in error.msg and menders:
         yield from menders[0].missing_body()
@@ -109,6 +109,12 @@ class _Mender:
         for token in self._tokens if self._unopened else ():  # as in `lenwalk)`
             for middle in range(token.start() + 1, token.end()):
                 yield from self._put(middle, middle, self._unopened)
+
+    def braces_in_strings(self) -> Iterator[Candidate]:
+        for token in self._tokens:
+            if token[0][0] in "\"'" and (excess := token[0].count("{") - token[0].count("}")):
+                for at in range(token.start() + 1, token.end()):
+                    yield from self._put(at, at, ["}" if excess > 0 else "{"])
 
     def quotes(self) -> Iterator[Candidate]:
         line = self._text.source[self._start : self._text.line_start(self._line + 1) - 1]

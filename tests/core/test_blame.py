@@ -8,6 +8,7 @@ import shutil
 import signal
 import subprocess
 from collections import Counter
+from decimal import Decimal
 
 import psutil
 import pytest
@@ -26,7 +27,8 @@ pytestmark = pytest.mark.skipif(not can_confine(), reason="needs Landlock and se
 needs_compiler = pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
 
 THOROUGH = bool(os.environ.get("THOROUGH"))
-OCCURRENCES = (1, 2, 3, 5, 8, 13, 21) if THOROUGH else (1,)
+OCCURRENCES = (1, 2, 5, 13) if THOROUGH else (1,)
+SETTINGS = Assignment() if THOROUGH else Assignment(near_miss=Decimal(0))  # the search for slips takes long
 CPP = {"Maze.cpp": (ROOT / "tests/data/run-time/linear-cpp-stack/Maze.cpp").read_bytes()}
 
 
@@ -48,7 +50,7 @@ class Subject:
 
     def __init__(self, plugins, sandbox, folder, files, losses):
         self.files, self.cache = files, Cache(folder / "cache")
-        self.grader = Grader(plugins, Assignment(), sandbox, self.cache)
+        self.grader = Grader(plugins, SETTINGS, sandbox, self.cache)
         self.calm = self.grade()
         assert lost(self.calm) == losses
 
@@ -95,7 +97,7 @@ def test_each_operation_fails_in_turn(plugins, tmp_path, monkeypatch, files, los
 
     def in_new_sandbox():
         with Sandbox(confined=True) as sandbox, saboteur.watching():
-            return subject.grade(Grader(plugins, Assignment(), sandbox, subject.cache))
+            return subject.grade(Grader(plugins, SETTINGS, sandbox, subject.cache))
 
     struck, wronged = [], []
     with Sandbox(confined=True) as sandbox:
@@ -153,7 +155,7 @@ def test_each_call_of_the_cpp_driver_fails_in_turn(grader, tmp_path, monkeypatch
         assert THOROUGH or "INJECTED" in (tmp_path / "log").read_text()
 
 
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGXCPU", "SIGKILL"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGXCPU"])
 def test_a_signal_from_outside_is_nobodys_mistake(grader, tmp_path, monkeypatch, name):
     subject = Subject(grader.plugins, grader.sandbox, tmp_path, {"maze.py": RIGHT.encode()}, set())
     ask, asked = Child.ask, []

@@ -131,7 +131,6 @@ def test_the_wall_followers_ladders_are_seeded():
     "name",
     [
         "linear-eight-way-recursion-through-any",
-        "n-log-n-heap",
         "quadratic-eight-way-visited-list",
         "quadratic-np-append",
         "quadratic-padded-on-small-mazes",

@@ -1,6 +1,7 @@
 """No wrong answer passes: grades every cosmic-ray mutant of the Python references.
 
-A mutant that keeps full marks must satisfy an oracle that shares no code or maze with the grader.
+A mutant that keeps full marks must satisfy an oracle that shares no code or maze with the grader. The search
+for slips is off, since it changes no verdict from failed to passed.
 """
 
 import argparse
@@ -32,13 +33,13 @@ def change(source: str, mutant: str) -> str:
 def measure(lab: str, seeds: list[int], show_all: bool) -> int:
     source = (ROOT / "reference" / lab.replace("-", "_") / "maze.py").read_text()
     every = mutants(source)
-    with engine(lab=lab) as grader:
+    with engine(lab=lab, near_miss=0) as grader:
         survivors = [
             m for m, result in zip(every, grade_sources(grader, every), strict=True) if not lost(result)
         ]
     faults = {mutant: fault for mutant in survivors if (fault := oracles.objection(ORACLES[lab], mutant))}
     for seed in seeds:
-        with engine(lab=lab, seed=seed) as grader:
+        with engine(lab=lab, seed=seed, near_miss=0) as grader:
             for mutant, result in zip(survivors, grade_sources(grader, survivors), strict=True):
                 if lost(result):
                     faults.setdefault(mutant, f"loses {', '.join(lost(result))} only on seed {seed}")

@@ -10,16 +10,16 @@ import venv
 import zipfile
 from pathlib import Path
 
-from grader.labs.wall_follower.judging import judge
 
 from grader.api.program import Outcome, Program
+from grader.engine.marking import judge
 from grader.labs.wall_follower import loading, paths
-from grader.labs.wall_follower.lab import WallFollower
+from grader.labs.wall_follower.lab import wall_follower
 
 PEERS = Path(__file__).parent / "peers"
 ENVIRONMENTS = Path(__file__).parents[1] / "build" / "peers"
 NAMES = ("gradescope-utils", "pytest", "check50", "otter-grader")
-CHECKS = list(WallFollower.weights)
+CHECKS = list(wall_follower().weights)
 MOVES = CHECKS[:4]
 OTTER_TEST = """OK_FORMAT = False
 name = {check!r}
@@ -69,10 +69,12 @@ class _Tape(Program):
             value = key[answer]
         if memory:
             check = "memory"
+        elif call.case.group == "ladder":
+            check = (check, call.case.id.split("-")[1])
         elif check not in MOVES and not paths.is_ordinary(call.case):
-            check = (check, "ladder" if call.case.group == "ladder" else "large")
+            check = (check, "large")
         self.calls.setdefault(check, []).append((call.function, args, value))
-        return Outcome(list(value) if isinstance(value, tuple) else value, seconds=call.case.size * 1e-6)
+        return Outcome(list(value) if isinstance(value, tuple) else value, seconds=call.case.size * 1e-7)
 
     def memory_fault(self, rounds):
         for calls in (*rounds, rounds[0]):
@@ -93,7 +95,7 @@ def prepare(cases, folder: Path) -> dict[str, str]:
     """Writes the cases for the peers, and gives the environment in which they find them."""
     shutil.copytree(PEERS, folder)
     tape = _Tape(folder)
-    judge(tape, cases)
+    judge(wall_follower(), "python", tape, cases, wall_follower().weights, seeks_slips=False)
     (folder / "cases.pickle").write_bytes(pickle.dumps(tape.calls))
     with zipfile.ZipFile(folder / "otter.zip", "w") as bundle:
         bundle.writestr("otter_config.json", "{}")

@@ -13,78 +13,76 @@ import rivals
 from classroom import write_class
 from harness import CORES, ROOT, engine, grade_command, machine, seconds, verdicts_in
 
-OTTER_SAMPLE = 10
-# check50 would start a process for each test, and otter-grader is slow enough.
-PER_CASE = ("gradescope-utils", "pytest")
-REPEATS = 15
+SAMPLES = {"otter-grader": 10, "check50": 100, "pytest": 100}  # the slower peers mark only so many
+REPEATS = 9
+ALL_OR_NOTHING = "near_miss = 0\n"  # the peers only say pass or fail
 
 
 def compare_class(work: Path, size: int, environment: dict[str, str], peers: dict[str, str]) -> None:
     """We run before and after each peer, since the speed of a shared machine drifts."""
     students = write_class(work / "class", size)
+    (work / "plain.toml").write_text(ALL_OR_NOTHING)
 
-    def ours() -> float:
-        arguments = (work / "class", "--no-cache", "--json", work / "ours.json")
-        return seconds(lambda: grade_command(*arguments, cache=work / "cache"))
+    def ours(*options: object) -> float:
+        return seconds(lambda: grade_command(work / "class", "--no-cache", *options, cache=work / "cache"))
+
+    def both() -> tuple[float, float]:
+        return ours("--assignment", work / "plain.toml", "--json", work / "ours.json"), ours()
 
     def own_code(student: Path) -> float:
         command = [sys.executable, Path(environment["PYTHONPATH"], "marking.py"), student / "maze.py"]
         return float(subprocess.check_output(command, env=environment))
 
-    times = [ours()]
-    passed = {
-        name: {c for c, verdict in checks.items() if verdict == "passed"}
-        for name, checks in verdicts_in(work / "ours.json").items()
-    }
+    times = [both()]
     with ThreadPoolExecutor(CORES) as pool:
         floor = sum(pool.map(own_code, students)) / CORES
-        times.append(ours())
-        taken = statistics.mean(times)
-        print(
-            f"A class of {size}: {taken:.1f} s, {taken / floor:.2f}× the students' own code ({floor:.1f} s)"
-        )
-        forms = [(name, form) for name in peers for form in ("check", "case")[: 1 + (name in PER_CASE)]]
-        for name, form in forms:
-            sample = students[:: max(1, size // OTTER_SAMPLE)] if name == "otter-grader" else students
+        for name in peers:
+            sample = students[:: max(1, size // SAMPLES.get(name, size))]
             marks: list[set[str]] = []
-            settings = environment | {"MAZE_TEST_PER_CASE": "yes" * (form == "case")}
-            jobs = ([name] * len(sample), sample, [settings] * len(sample))
-            taken = seconds(
-                lambda marks=marks, jobs=jobs: marks.extend(pool.map(rivals.passed_checks, *jobs))
-            )
-            times.append(ours())
-            differences = [
-                (theirs & set(rivals.CHECKS)) ^ passed[each.name]
-                for each, theirs in zip(sample, marks, strict=True)
-            ]
+            jobs = ([name] * len(sample), sample, [environment] * len(sample))
+            taken = seconds(lambda marks=marks, jobs=jobs: marks.extend(pool.map(rivals.passed_checks, *jobs)))
             taken *= size / len(sample)
+            times.append(both())
+            plain, default = map(statistics.mean, zip(*times[-2:], strict=True))
             print(
-                f"  {name} {peers[name]}, a test per {form}: {taken:.1f} s,"
-                f" {taken / statistics.mean(times[-2:]):.1f}× ours ({taken / floor:.1f}× own code);",
-                f"marks agree for {differences.count(set())} of {len(sample)}",
-                *set().union(*differences),
+                f"{name} {peers[name]}: {taken:.1f} s, {taken / plain:.1f}× ours with near_miss = 0 and",
+                f"{taken / default:.1f}× by default; {agreement(sample, marks, work / 'ours.json')}",
             )
+    plain, default = map(statistics.mean, zip(*times, strict=True))
+    print(f"A class of {size}: {plain:.1f} s with near_miss = 0, {default:.1f} s by default;", end=" ")
+    print(f"{plain / floor:.2f}× and {default / floor:.2f}× the students' own code ({floor:.1f} s)")
+
+
+def agreement(students: list[Path], theirs: list[set[str]], our_json: Path) -> str:
+    """A peer does not go on after a near miss, so what needs `path` is compared only where that passed."""
+    ours, differences = verdicts_in(our_json), []
+    for student, passed in zip(students, theirs, strict=True):
+        verdicts = ours[student.name]
+        compared = rivals.CHECKS if verdicts["path"] == "passed" else rivals.CHECKS[:-3]
+        differences.append({check for check in compared if (verdicts[check] == "passed") != (check in passed)})
+    return " ".join([f"verdicts agree for {differences.count(set())} of {len(students)}", *set().union(*differences)])
 
 
 def compare_one(work: Path, environment: dict[str, str]) -> None:
     mine = Path(shutil.copytree(ROOT / "submissions/right-plain", work / "mine"))
     source = (mine / "maze.py").read_text()
-    samples: dict[str, list[float]] = {"edited": [], "pytest": [], "first": [], "loops": []}
+    versions = {
+        "right": source,
+        "with a slip": source.replace("    walk.append(pos)\n    return walk", "    return walk"),
+        "with an endless loop": source.replace("        walk.append(pos)", "        continue"),
+    }
+    samples: dict[str, list[float]] = {name: [] for name in (*versions, "pytest", "on the first run ever")}
     grade_command(mine, cache=work / "cache")
     for number in range(REPEATS):
-        (mine / "maze.py").write_text(f"{source}# edit {number}\n")
-        samples["edited"].append(seconds(lambda: grade_command(mine, cache=work / "cache")))
+        for name, code in reversed(versions.items()):
+            (mine / "maze.py").write_text(f"{code}# edit {number}\n")
+            samples[name].append(seconds(lambda: grade_command(mine, cache=work / "cache")))
         samples["pytest"].append(seconds(lambda: rivals.passed_checks("pytest", mine, environment)))
-        samples["first"].append(
-            seconds(lambda number=number: grade_command(mine, cache=work / f"new{number}"))
-        )
-        (mine / "maze.py").write_text(
-            source.replace("        walk.append(pos)", f"        continue  # {number}")
-        )
-        samples["loops"].append(seconds(lambda: grade_command(mine, cache=work / "cache")))
-    edited, pytest, first, loops = map(statistics.median, samples.values())
-    print(f"grade mine/ after an edit: {edited:.2f} s, {edited / pytest:.2f}× pytest ({pytest:.2f} s)")
-    print(f"  first run ever: {first:.2f} s; looping on every maze: {loops:.2f} s")
+        new = work / f"new{number}"
+        samples["on the first run ever"].append(seconds(lambda new=new: grade_command(mine, cache=new)))
+    medians = {name: statistics.median(times) for name, times in samples.items()}
+    print(f"grade mine/ over pytest: {medians['right'] / medians['pytest']:.2f}×;", end=" ")
+    print("; ".join(f"{name} {taken:.2f} s" for name, taken in medians.items()))
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """The wall-follower checks as every peer runs them: our cases, each once, in the student's own process.
 
-The peers get their cases ready pickled, and set no limits. They have a test per check and, with
-MAZE_TEST_PER_CASE, before those a test per case. Run alone, this prints the time in the student's functions.
+The peers get their cases ready pickled, and set no limits. They have a test per check.
+Run alone, this prints the time in the student's functions.
 """
 
 import functools
@@ -24,22 +24,14 @@ STAND_INS = {
 
 with open(os.environ["MAZE_CASES"], "rb") as file:
     CASES = pickle.load(file)
-SINGLE_CASES = range(sum(map(len, CASES.values())) if os.environ.get("MAZE_TEST_PER_CASE") else 0)
 
 
 class Marking:
-    """`next_case` runs one case and says whether it passed; `marks` runs all that are left."""
-
     def __init__(self, path):
         self.path, self.times, self.passed = path, [], {}
-        self._cases = self._run()
-
-    def next_case(self):
-        return next(self._cases, False)  # a function that failed is not timed
+        self._run()
 
     def marks(self):
-        for _ in self._cases:
-            pass
         return self.passed
 
     def _run(self):
@@ -50,22 +42,22 @@ class Marking:
         self.times.append(time.process_time() - started)
         marks, held = self.passed, self._held_bytes()
         for name in MOVES:
-            marks[name] = yield from self._all_pass(CASES[name])
+            marks[name] = self._all_pass(CASES[name])
             if not marks[name]:
                 setattr(self.module, name, STAND_INS[name])
         marks["any_size"] = marks["run_time"] = True
         for check in ("load_maze", "path", "duplicates"):
-            marks[check] = yield from self._all_pass(CASES[check])
-            large = yield from self._all_pass(CASES[check, "large"])
+            marks[check] = self._all_pass(CASES[check])
+            large = self._all_pass(CASES[check, "large"])
             if not marks[check]:
                 continue
             marks["any_size"] &= large
-            if rungs := CASES.get((check, "ladder")):
-                solved = yield from self._all_pass(rungs)
+            for shape in ("tall", "wide") if check != "load_maze" else ():
+                solved = self._all_pass(CASES[check, shape])
                 marks["any_size"] &= solved
-                low, _, high = self.times[-3:]
-                marks["run_time"] &= not solved or high < 64 * low
-        yield from self._all_pass(CASES["memory"])
+                low, high = self.times[-2:]  # eight times the size
+                marks["run_time"] &= not solved or high < 26 * low
+        self._all_pass(CASES["memory"])
         marks["memory"] = self._held_bytes() - held < 1000
         for check in ("any_size", "memory", "run_time"):
             marks[check] &= marks["path"]
@@ -83,8 +75,7 @@ class Marking:
                 value = ("".join(value[0]), *value[1:])
             if function == "walk_maze" and value and value != expected:
                 value, expected = ([at for at, _ in itertools.groupby(path)] for path in (value, expected))
-            right &= (passed := value == expected)
-            yield passed
+            right &= value == expected
         return right
 
     def _held_bytes(self):
@@ -97,5 +88,4 @@ def once():
 
 
 if __name__ == "__main__":
-    (marking := Marking(sys.argv[1])).marks()
-    print(sum(marking.times))
+    print(sum(Marking(sys.argv[1]).times))

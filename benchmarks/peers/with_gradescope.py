@@ -5,7 +5,7 @@ import unittest
 
 from gradescope_utils.autograder_utils.decorators import weight
 from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
-from marking import CHECKS, SINGLE_CASES, once
+from marking import CHECKS, once
 
 marking = once()
 
@@ -18,7 +18,6 @@ def test_for(name, passes):
     return weight(1)(test)
 
 
-tests = {f"test_case_{number:03}": test_for(f"case {number}", marking.next_case) for number in SINGLE_CASES}
-tests |= {f"test_check_{name}": test_for(name, lambda name=name: marking.marks()[name]) for name in CHECKS}
+tests = {f"test_check_{name}": test_for(name, lambda name=name: marking.marks()[name]) for name in CHECKS}
 Checks = type("Checks", (unittest.TestCase,), tests)
 JSONTestRunner(stream=sys.stdout).run(unittest.defaultTestLoader.loadTestsFromTestCase(Checks))

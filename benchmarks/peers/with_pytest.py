@@ -1,15 +1,9 @@
 """The checks for pytest."""
 
 import pytest
-from marking import CHECKS, SINGLE_CASES, once
+from marking import CHECKS, once
 
 marking = once()
-
-if SINGLE_CASES:
-
-    @pytest.mark.parametrize("number", SINGLE_CASES)
-    def test_case(number):
-        assert marking.next_case()
 
 
 @pytest.mark.parametrize("check", CHECKS)

@@ -1,0 +1,84 @@
+"""Grades a class of the described lab examples/python-shortest, with us and with a lean gradescope-utils script."""
+
+import json
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import rivals
+from harness import CORES, ROOT, grade_command, machine, seconds, verdicts_in
+
+from grader.api.check import is_plain
+from grader.grading.plugins import Plugins
+from grader.grading.suite import build_cases
+from grader.settings.reading import read_assignment
+
+sys.path.append(str(ROOT / "tests"))
+from search_answers import MISTAKES, SHORTEST
+
+STUDENTS = 300
+SETTINGS = ROOT / "examples/python-shortest/grader.toml"
+
+
+def write_class(folder: Path) -> list[Path]:
+    """One in three has a mistake that the peer can tell too."""
+    wrong = [files["puzzle.py"] for (_, files), *_ in MISTAKES.values() if "puzzle.py" in files][:4]
+    students = [folder / f"student{number:04}" for number in range(STUDENTS)]
+    for number, student in enumerate(students):
+        student.mkdir(parents=True)
+        source = SHORTEST if number % 3 else wrong[number // 3 % len(wrong)]
+        (student / "puzzle.py").write_text(f"{source}# {number}\n")
+    return students
+
+
+def write_cases(file: Path) -> None:
+    labs = Plugins().labs
+    assignment = read_assignment(SETTINGS, labs, None)
+    lab = assignment.labs(labs)["search"]
+    cases = build_cases(lab, assignment)
+
+    def rows(chosen):
+        calls = [call for case in chosen for call in lab.checks[0].calls(case)]
+        return [(c.args[0], tuple(c.args[1]), tuple(c.args[2]), len(c.case.key["shortest"] or ())) for c in calls]
+
+    ladder = (case for case in cases if case.group == "ladder" and case.draw == 2)
+    file.write_bytes(pickle.dumps((rows(filter(is_plain, cases)), rows(ladder))))
+
+
+def main() -> None:
+    version = rivals.install("gradescope-utils")
+    print(machine())
+    with tempfile.TemporaryDirectory() as folder:
+        work = Path(folder)
+        students = write_class(work / "class")
+        write_cases(work / "cases.pickle")
+        (work / "plain.toml").write_text("near_miss = 0\n" + SETTINGS.read_text().replace("solution =", "#"))
+
+        def ours(settings: Path) -> float:
+            arguments = (work / "class", "--no-cache", "--assignment", settings, "--json", work / "ours.json")
+            return seconds(lambda: grade_command(*arguments, cache=work / "cache"))
+
+        def peer(student: Path) -> bool:
+            command = [rivals.ENVIRONMENTS / "gradescope-utils/bin/python", rivals.PEERS / "described.py"]
+            environment = os.environ | {"MAZE_CASES": str(work / "cases.pickle")}
+            tests = json.loads(subprocess.check_output(command, cwd=student, env=environment))["tests"]
+            return bool(tests[0]["score"])
+
+        before, passed = ours(work / "plain.toml"), []
+        with ThreadPoolExecutor(CORES) as pool:
+            theirs = seconds(lambda: passed.extend(pool.map(peer, students)))
+        plain, default = (before + ours(work / "plain.toml")) / 2, ours(SETTINGS)
+        verdicts = verdicts_in(work / "ours.json")
+    pairs = zip(students, passed, strict=True)
+    agreed = sum((verdicts[student.name]["route"] == "passed") == mark for student, mark in pairs)
+    print(f"{STUDENTS} students: {plain:.1f} s with near_miss = 0, {default:.1f} s by default")
+    print(f"gradescope-utils {version}: {theirs:.1f} s, {theirs / plain:.1f}× and {theirs / default:.1f}× ours;", end=" ")
+    print(f"verdicts on the route agree for {agreed}")
+
+
+if __name__ == "__main__":
+    main()

@@ -43,7 +43,9 @@ def write_cases(file: Path) -> None:
 
     def rows(chosen):
         calls = [call for case in chosen for call in lab.checks[0].calls(case)]
-        return [(c.args[0], tuple(c.args[1]), tuple(c.args[2]), len(c.case.key["shortest"] or ())) for c in calls]
+        return [
+            (c.args[0], tuple(c.args[1]), tuple(c.args[2]), len(c.case.key["shortest"] or ())) for c in calls
+        ]
 
     ladder = (case for case in cases if case.group == "ladder" and case.draw == 2)
     file.write_bytes(pickle.dumps((rows(filter(is_plain, cases)), rows(ladder))))
@@ -76,7 +78,10 @@ def main() -> None:
     pairs = zip(students, passed, strict=True)
     agreed = sum((verdicts[student.name]["route"] == "passed") == mark for student, mark in pairs)
     print(f"{STUDENTS} students: {plain:.1f} s with near_miss = 0, {default:.1f} s by default")
-    print(f"gradescope-utils {version}: {theirs:.1f} s, {theirs / plain:.1f}× and {theirs / default:.1f}× ours;", end=" ")
+    print(
+        f"gradescope-utils {version}: {theirs:.1f} s, {theirs / plain:.1f}× and {theirs / default:.1f}× ours;",
+        end=" ",
+    )
     print(f"verdicts on the route agree for {agreed}")
 
 

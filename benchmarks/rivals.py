@@ -10,7 +10,6 @@ import venv
 import zipfile
 from pathlib import Path
 
-
 from grader.api.program import Outcome, Program
 from grader.engine.marking import judge
 from grader.labs.wall_follower import loading, paths

@@ -40,7 +40,9 @@ def compare_class(work: Path, size: int, environment: dict[str, str], peers: dic
             sample = students[:: max(1, size // SAMPLES.get(name, size))]
             marks: list[set[str]] = []
             jobs = ([name] * len(sample), sample, [environment] * len(sample))
-            taken = seconds(lambda marks=marks, jobs=jobs: marks.extend(pool.map(rivals.passed_checks, *jobs)))
+            taken = seconds(
+                lambda marks=marks, jobs=jobs: marks.extend(pool.map(rivals.passed_checks, *jobs))
+            )
             taken *= size / len(sample)
             times.append(both())
             plain, default = map(statistics.mean, zip(*times[-2:], strict=True))
@@ -59,8 +61,12 @@ def agreement(students: list[Path], theirs: list[set[str]], our_json: Path) -> s
     for student, passed in zip(students, theirs, strict=True):
         verdicts = ours[student.name]
         compared = rivals.CHECKS if verdicts["path"] == "passed" else rivals.CHECKS[:-3]
-        differences.append({check for check in compared if (verdicts[check] == "passed") != (check in passed)})
-    return " ".join([f"verdicts agree for {differences.count(set())} of {len(students)}", *set().union(*differences)])
+        differences.append(
+            {check for check in compared if (verdicts[check] == "passed") != (check in passed)}
+        )
+    return " ".join(
+        [f"verdicts agree for {differences.count(set())} of {len(students)}", *set().union(*differences)]
+    )
 
 
 def compare_one(work: Path, environment: dict[str, str]) -> None:

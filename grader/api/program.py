@@ -43,6 +43,11 @@ class Case(Struct, frozen=True, eq=False):
     private: bool = False  # the instructor's secret
     draw: int = 0  # 0 for a fixed case, 1 from the public seed, 2 from a seed that no kit holds
 
+    @property
+    def is_named(self) -> bool:
+        """A maze such as maze1, which is a group by itself."""
+        return self.id == self.group
+
 
 class Call(Struct, frozen=True, gc=False, eq=False):
     """A lab that makes the same object for every student saves a language from encoding it again."""

@@ -14,7 +14,6 @@ from grader.core.model import Finding, Tally, Verdict
 from grader.core.text import clean
 from grader.maze.picture import crop
 
-_FEW = 3  # after a hang, not all cases are run
 _CALL, _GROUP = attrgetter("call"), attrgetter("case.group")
 
 
@@ -145,8 +144,7 @@ def fails_only(concerns: Callable[[Case], bool], at_least: float = 1) -> Diagnos
 
     def explains(trial: Trial) -> bool:
         concerned = sum(concerns(attempt.case) for attempt in trial.attempts)
-        others = sum(not concerns(case_of(call)) for call in trial.calls)
-        others_ran = len(trial.attempts) - concerned >= min(others, _FEW) > 0
+        others_ran = len(trial.attempts) > concerned  # after a hang, not all of them have
         enough = len(trial.failed) >= at_least * concerned
         return others_ran and enough and all(concerns(attempt.case) for attempt in trial.failed)
 

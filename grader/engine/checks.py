@@ -88,12 +88,12 @@ class Checks:
 
     def _not_reached(self, check: Check, needed: Sequence[str]) -> CheckResult:
         """Where what it needs could not be graded, neither can this."""
-        verdicts = (self.result(name).verdict for name in needed)
-        verdict = next((verdict for verdict in verdicts if not verdict.graded), Verdict.MISSING)
+        for result in map(self.result, needed):
+            if not result.verdict.graded:
+                return replace(result, id=check.id, needs=result.id)
         label = "needs-check" if len(needed) == 1 else "needs-some-solved"
-        return CheckResult(
-            check.id, verdict, (Finding(label, {"check": ", ".join(needed)}, verdict),), needs=needed[0]
-        )
+        finding = Finding(label, {"check": ", ".join(needed)}, Verdict.MISSING)
+        return replace(CheckResult.of(check.id, finding), needs=needed[0])
 
     def _taking_part(self, names: Iterable[str], needs: str) -> list[tuple[str, Standing]]:
         """A function that has lost its own check is not charged again, unless this check stands on it."""
@@ -211,7 +211,9 @@ class Checks:
         return self._tallies[name]
 
     def _try_named(self, standing: Standing, wanted: Selection) -> Trial:
-        calls = standing.caller.calls(tuple(filter(_is_named, _in_running_order(self._cases, wanted))))
+        calls = standing.caller.calls(
+            tuple(case for case in _in_running_order(self._cases, wanted) if case.is_named)
+        )
         if standing.trial.cut_short or standing.trial.is_unwritten:
             return Trial(calls, [])
         return standing.caller.trial(calls)
@@ -228,10 +230,6 @@ def _solved_by(standing: Standing, cases: Cases) -> Cases:
     return tuple(solved)[: len(cases)]
 
 
-def _is_named(case: Case) -> bool:
-    return case.id == case.group
-
-
 def _is_for_memory(case: Case) -> bool:
     return case.group == MEMORY_GROUP
 
@@ -240,7 +238,7 @@ def _is_for_memory(case: Case) -> bool:
 def _in_running_order(cases: Cases, wanted: Selection) -> Cases:
     """Named mazes first and then by size, since a hang ends the trial."""
     chosen = (case for case in cases if case.group not in LADDER_GROUPS and wanted(case))
-    return tuple(sorted(chosen, key=lambda case: (not _is_named(case), case.size)))
+    return tuple(sorted(chosen, key=lambda case: (not case.is_named, case.size)))
 
 
 @lru_cache(maxsize=16)

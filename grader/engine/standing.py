@@ -159,11 +159,14 @@ def _idle_ways_that_fail(check: Answers, call: Call) -> list[int]:
 
 
 def _past_stops(caller: Caller, trial: Trial) -> Trial:
-    """After a hang or a fatal crash, the seeded mazes still tell whether the function is mostly right."""
-    if trial.absent or caller.check.reread or not trial.cut_short or len(trial.attempts) == len(trial.failed):
+    """After a hang or a fatal crash, named mazes may show its cause, and seeded ones that it is mostly right."""
+    if not trial.cut_short or trial.ended_at_once or caller.check.reread:
         return trial
-    check, attempts = caller.check, list(trial.attempts)
-    left = [call for call in trial.calls[len(attempts) :] if _idle_ways_that_fail(check, call)]
+    check, unrun = caller.check, trial.calls[len(trial.attempts) :]
+    named = [call for call in unrun if case_of(call).is_named]
+    attempts = [*trial.attempts, *caller.ready().once(named, check.verify).attempts]
+    has_solved = any(attempt.passed for attempt in attempts)
+    left = [call for call in unrun if has_solved and _idle_ways_that_fail(check, call)]
     left.sort(key=lambda call: zlib.crc32(case_of(call).id.encode()))  # so that the first are a fair sample
     for stops in range(1, _MOST_STOPS + 1):
         hopeless = _hopeless_groups(attempts)

@@ -46,9 +46,7 @@ class _Report:
                 Text.assemble((self._words.say("passed-checks"), "green"), " ", ", ".join(passed))
             )
         for ids, check in others:
-            lines += self._wrapped(
-                Text.assemble(self._title(ids), " ", *map(self._words.message, check.findings[:1]))
-            )
+            lines += self._summary(ids, check)
         lines += self._remarks(verbose=False)
         for ids, check in first:
             # The largest picture that leaves the whole mistake, and the score, on one screen.
@@ -95,6 +93,12 @@ class _Report:
         share = points(sum(scores) if len(scores) == len(rows) else None, sum(row.weight for row in rows))
         status = self._words.say(f"verdict-{rows[0].status}")
         return Text(f"{', '.join(ids)} {share}, {status}:", f"bold {student_tables.status_style(rows[0])}")
+
+    def _summary(self, ids: Sequence[str], check: CheckResult) -> list[Text]:
+        """The cause, and the line to look at."""
+        cause, *rest = explain(check.findings, self._words, with_output=False, picture_rows=1)
+        lines = self._wrapped(Text.assemble(self._title(ids), " ", cause.text))
+        return [*lines, *self._styled([line for line in rest if line.kind == "code"][-1:])]
 
     def _failure(self, ids: Sequence[str], check: CheckResult, picture_rows: int | None) -> list[Text]:
         explained = list(

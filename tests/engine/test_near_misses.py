@@ -53,7 +53,7 @@ def test_a_slip_in_the_shortening_keeps_the_path(grade):
 def test_a_slip_has_its_line_and_the_table_shows_the_code_as_written(grade):
     result = grade(files_of("slash"))
     slip = check_of(result, "path").findings[-1]
-    assert "/" in slip.place.code and "//" in slip.edit.text
+    assert slip.place.code == "while pos / width != height - 1:" != slip.edit.text.strip()
     assert not any(
         tally.passed for tally in result.tallies if (tally.check, tally.group) == ("path", "maze1")
     )

@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 from support import ROOT
 
 from grader.cli.main import main
-from grader.labs.eight_way.grids import as_lists, from_lists, is_live
+from grader.labs.eight_way.grids import as_lists, from_lists
+from grader.maze.flood import is_live
 from grader.labs.eight_way.tools import EightWayTools
 from grader.labs.search.routes import Maze, first_flaw
 from grader.labs.wall_follower.tools import WallFollowerTools

@@ -6,7 +6,8 @@ from typing import Any
 from grader.api.program import Call, Case, Verify
 from grader.api.trial import Attempt, Diagnosis, Trial, case_of, every_failure, shown
 from grader.core.model import Finding
-from grader.labs.eight_way.grids import from_lists, is_live
+from grader.labs.eight_way.grids import from_lists
+from grader.maze.flood import is_live
 from grader.maze.grid import WALL, Grid
 from grader.maze.picture import crop
 

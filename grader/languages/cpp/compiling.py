@@ -5,14 +5,16 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from grader.api.program import Limits
 from grader.core.errors import GraderError
-from grader.languages.cpp.protocol import PROGRAM
+from grader.languages.cpp.launcher import LOG, Launch
+from grader.languages.cpp.protocol import PROGRAM, read_reply
 from grader.languages.cpp.sanitizer import plain_name
-from grader.languages.cpp.toolchain import STANDARD, Toolchain, Workspace, run_tool
+from grader.languages.cpp.toolchain import STANDARD, Toolchain, Workspace, environment, raise_if_machines
+from grader.sandbox.child import Child
 
 _LIMITS = Limits(cpu_seconds=10, wait_seconds=10, memory_mb=1500, output_kb=1024)
 _PRELUDE, _UNDEFINED_UNIT = "grader-prelude.h", "grader-undefined.c"
@@ -133,13 +135,26 @@ def _run(workspace: Workspace, sources: Sources, commands: list[list[str]]) -> t
     files = {name: text.encode() for name, text in {**sources.files, _PRELUDE: sources.prelude}.items()}
     with closing(workspace.start(files)) as child:
         for command in commands:
-            done = run_tool(child, command, _LIMITS)
+            done = _run_compiler(child, command)
             if not done or (done[0] and _TOO_LARGE.search(done[1])):
                 return Build(stopped=True), ""
             if done[0]:
                 return Build(errors=_students_errors(done[1])), done[1]
         program = child.home / f"{PROGRAM}.exe"
         return Build(program.read_bytes() if "-o" in commands[-1] else b""), ""
+
+
+def _run_compiler(child: Child, command: list[str]) -> tuple[int, str] | None:
+    """Its exit status and all that it printed, or None if it was stopped at a limit."""
+    exchange = child.ask(msgpack.encode(Launch(command, environment())), [0], _LIMITS)
+    if exchange.fault and exchange.fault.label == "process-died":
+        raise GraderError(f"the C++ launcher stopped: {exchange.noise[-200:]}")
+    if exchange.fault:
+        return None
+    status, log = read_reply(exchange.replies[0]).status, (child.home / LOG).read_text("utf-8", "replace")
+    if status:
+        raise_if_machines(status, log)
+    return status, log
 
 
 def _students_errors(log: str) -> list[CompileError]:

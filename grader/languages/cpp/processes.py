@@ -7,13 +7,13 @@ from collections.abc import Sequence
 import msgspec
 from msgspec.structs import replace
 
-from grader.api.program import Files
+from grader.api.program import Files, Limits
 from grader.core.errors import GraderError
 from grader.core.model import Finding, Verdict
 from grader.languages.cpp import protocol
 from grader.languages.cpp.launcher import Launch
-from grader.languages.cpp.protocol import ERRORS, PROGRAM, Ending, Reply, Task
-from grader.languages.cpp.toolchain import TOOL_LIMITS, Workspace, environment
+from grader.languages.cpp.protocol import ERRORS, OUTPUT, PROGRAM, Ending, Reply, Task
+from grader.languages.cpp.toolchain import Workspace, environment
 from grader.sandbox import scratch
 from grader.sandbox.child import SIGNALS_FROM_OUTSIDE, Child, Exchange
 from grader.sandbox.faults import MACHINE_FAULT_STATUS
@@ -35,6 +35,7 @@ _LASTING_EFFECTS = re.compile(
     rb"|_M_start_thread"
 )
 _SANITIZER_STARVED = b"ERROR: AddressSanitizer failed to allocate"  # for itself, not for the program
+_TOOL_LIMITS = Limits(cpu_seconds=10, wait_seconds=10)
 _EXECUTABLE = f"{PROGRAM}.exe"
 _MOST_JOBS_A_BATCH, _MOST_WRITTEN_FILES = 64, 20
 
@@ -101,6 +102,19 @@ class Processes:
         last = self._from_folder(child, replies[-1], inputs)
         return done if replies[-1].ending is Ending.RUN_AGAIN else [*done, last]
 
+    def lines_at(self, offsets: Sequence[str]) -> list[str]:
+        """A file and line for each offset in the program. Without a server, the sanitizer has found them."""
+        symbolizer = self._workspace.toolchain.symbolizer
+        if not (offsets and symbolizer and self._served):
+            return []
+        order = protocol.tool_order([symbolizer, "--basenames", "-e", PROGRAM, *offsets])
+        exchange = self._started().ask(order, [0], _TOOL_LIMITS)
+        reply = None if exchange.fault else protocol.read_reply(exchange.replies[0])
+        if not reply or reply.status:  # a leak without its line would be taken for a container's
+            raise GraderError(f"{symbolizer} could not find the lines of a C++ program")
+        lines = reply.files[OUTPUT].decode(errors="replace").splitlines()
+        return [line for line in lines if not line.startswith(symbolizer)]  # its warnings
+
     def _request(self, child: Child, given: list[dict[str, bytes]]) -> bytes:
         if self._served:
             return b"".join(protocol.order(files, self._is_repeated(files)) for files in given)
@@ -143,7 +157,7 @@ class Processes:
             "once" if _LASTING_EFFECTS.search(self._binary) else "reusable",
         ]
         launch = Launch(command, self._environment, becomes=True)
-        if (ready := child.ask(msgspec.msgpack.encode(launch), [0], TOOL_LIMITS)).fault:
+        if (ready := child.ask(msgspec.msgpack.encode(launch), [0], _TOOL_LIMITS)).fault:
             raise GraderError(f"the C++ driver did not start: {ready.noise[-200:]}")
         return child
 

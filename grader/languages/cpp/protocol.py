@@ -4,6 +4,7 @@ A job is files in the working folder: grader-job and grader-keys go in, and grad
 grader-answers come out. Where there is a server, it writes and reads them, for a whole batch of jobs.
 """
 
+import os
 import struct
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
@@ -62,6 +63,11 @@ def order(files: Files, in_new_process: bool) -> bytes:
         if name not in (JOB, KEYS):
             fields += [name.encode(), content]
     return field(b"".join(map(field, fields)))
+
+
+def tool_order(command: Sequence[str]) -> bytes:
+    """In place of a job. What the tool prints comes back as the output."""
+    return field(b"".join(field(os.fsencode(word)) for word in ("tool", *command)))
 
 
 def reply_without_files(status: int, seconds: float) -> bytes:

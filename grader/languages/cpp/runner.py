@@ -3,20 +3,18 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
 from itertools import takewhile
 
 from msgspec.structs import replace
 
 from grader.api.execution import Execution
-from grader.core.errors import GraderError
 from grader.core.model import Finding, Place, Verdict
 from grader.core.text import as_text, clean
 from grader.languages.cpp.processes import Processes, Remains
-from grader.languages.cpp.protocol import ANSWERS, ERRORS, OUTPUT, PROGRAM, read_answers
+from grader.languages.cpp.protocol import ANSWERS, ERRORS, OUTPUT, read_answers
 from grader.languages.cpp.protocol import Task as Task
 from grader.languages.cpp.sanitizer import Report, plain_name, read_reports, read_sites
-from grader.languages.cpp.toolchain import TOOL_LIMITS, Workspace, run_tool
+from grader.languages.cpp.toolchain import Workspace
 
 _THROWN = re.compile(r"terminate called after throwing an instance of '(.*)'(?:\n +what\(\): +(.*))?")
 _BROKEN = re.compile(r"\ngrader: broken (-?\d{1,3})\n")
@@ -39,7 +37,7 @@ class Runner:
         place: Callable[[str, int], Place | None],
         broken: Sequence[Finding] = (),
     ) -> None:
-        self._workspace, self._binary, self._place, self._broken = workspace, binary, place, broken
+        self._workspace, self._place, self._broken = workspace, place, broken
         self._processes = Processes(workspace, binary)
         self._places: dict[str, Place | None] = {}
         self._wrong_deletes: dict[frozenset[str], list[Finding | None]] = {}  # of each run of these steps
@@ -174,20 +172,10 @@ class Runner:
     def _find_lines(self, reports: Iterable[Report]) -> None:
         frames = sorted({frame for report in reports for frame in report.frames} - self._places.keys())
         offsets = [frame for frame in frames if ":" not in frame]
-        lines = dict(zip(offsets, self._symbolized(offsets), strict=False))
+        lines = dict(zip(offsets, self._processes.lines_at(offsets), strict=False))
         for frame in frames:
             found = _FILE_AND_LINE.search(lines.get(frame, frame))
             self._places[frame] = self._place(found[1], int(found[2])) if found else None
-
-    def _symbolized(self, offsets: list[str]) -> list[str]:
-        symbolizer = self._workspace.toolchain.symbolizer
-        if not offsets or not symbolizer:
-            return []
-        with closing(self._workspace.start({PROGRAM: self._binary})) as child:
-            done = run_tool(child, [symbolizer, "--basenames", "-e", PROGRAM, *offsets], TOOL_LIMITS)
-        if not done or done[0]:  # a leak without its line would be taken for a container's
-            raise GraderError(f"{symbolizer} failed: {done[1][:200] if done else 'it reached a limit'}")
-        return [line for line in done[1].splitlines() if not line.startswith(symbolizer)]
 
 
 def _step_names(task: Task) -> frozenset[str]:

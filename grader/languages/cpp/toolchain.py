@@ -19,8 +19,6 @@ import msgspec
 from grader.api.program import Files, Limits
 from grader.core.errors import GraderError
 from grader.core.storage import Cache, digest, user_folder
-from grader.languages.cpp.launcher import LOG, Launch
-from grader.languages.cpp.protocol import read_reply
 from grader.sandbox import rlimits
 from grader.sandbox.child import SIGNALS_FROM_OUTSIDE, Child
 from grader.sandbox.faults import LastingError
@@ -29,7 +27,6 @@ from grader.sandbox.pool import Sandbox
 
 DRIVER = Path(__file__).with_name("driver")
 STANDARD = "gnu++17"
-TOOL_LIMITS = Limits(cpu_seconds=10, wait_seconds=10)
 _LAUNCHER = "grader.languages.cpp.launcher"
 _INHERITED = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "SDKROOT", "DEVELOPER_DIR")
 # What a compiler says when the machine fails it, even at a line of the student's.
@@ -84,19 +81,6 @@ def raise_if_machines(status: int, log: str) -> None:
         raise GraderError(f"the machine failed the C++ compiler: {found[0]}")
 
 
-def run_tool(child: Child, command: list[str], limits: Limits) -> tuple[int, str] | None:
-    """Its exit status and all that it printed, or None if it was stopped at a limit."""
-    exchange = child.ask(msgspec.msgpack.encode(Launch(command, environment())), [0], limits)
-    if exchange.fault and exchange.fault.label == "process-died":
-        raise GraderError(f"the C++ launcher stopped: {exchange.noise[-200:]}")
-    if exchange.fault:
-        return None
-    status, log = read_reply(exchange.replies[0]).status, (child.home / LOG).read_text("utf-8", "replace")
-    if status:
-        raise_if_machines(status, log)
-    return status, log
-
-
 class _Kept(msgspec.Struct, frozen=True):
     toolchain: Toolchain
     sizes: dict[str, int]
@@ -114,6 +98,8 @@ _prepared: WeakKeyDictionary[Sandbox, dict[str, _Kept | LastingError]] = WeakKey
 def prepare(compiler: list[str], stamp: str, sandbox: Sandbox) -> Toolchain:
     """A set-up that fails is not tried again for this sandbox, unless the cause may pass."""
     with _lock:
+        if sandbox not in _prepared:
+            sandbox.warm_up()  # for the compiler; it starts while the sources are read
         known = _prepared.setdefault(sandbox, {})
         kept = known.get(stamp)
         if isinstance(kept, LastingError):

@@ -119,9 +119,20 @@ bool gather() {
     return true;
 }
 
-void startWorker() {
-    unlink("grader-program");  // written anew, so that a worker cannot leave anything for the next in it
+// Anew for each use, so that a worker cannot leave anything in it.
+void writeProgram() {
+    unlink("grader-program");
     writeFile("grader-program", program);
+}
+
+int exitStatusOf(pid_t child) {
+    int status;
+    if (waitpid(child, &status, 0) < 0) fail("waiting for a process");
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+}
+
+void startWorker() {
+    writeProgram();
     for (int file = 0; file < DRIVER_FILES; file++) files[file] = create(NAMES[file]);
     int orders[2], receipts[2];
     pid_t server = getpid();
@@ -142,12 +153,11 @@ void startWorker() {
 // Gives its exit status. It is either ending already, or waiting for an order.
 int endWorker() {
     close(worker.orders);
-    int status;
-    if (waitpid(worker.pid, &status, 0) < 0) fail("waiting for a worker");
+    int status = exitStatusOf(worker.pid);
     close(worker.receipts);
     for (int file : files) close(file);
     worker.pid = 0;
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+    return status;
 }
 
 // Zero once the worker has died.
@@ -173,9 +183,28 @@ void layOut(string_view fields) {
     }
 }
 
+// Runs a tool on the program, such as the one that finds lines. Another sandbox for that would cost far more.
+Outcome inspect(string_view fields) {
+    std::vector<const char*> command;
+    while (!fields.empty()) command.push_back(takeField(fields).data());
+    command.push_back(nullptr);
+    writeProgram();
+    int log = create("grader-log");
+    pid_t tool = fork();
+    if (tool < 0) fail("starting a tool");
+    if (!tool) {
+        if (!close(0) && dup2(log, 1) == 1 && dup2(log, 2) == 2) execv(command[0], (char**)command.data());
+        fail(command[0]);
+    }
+    int status = exitStatusOf(tool);
+    if (!addFile(NAMES[OUTPUT], log) || close(log) || unlink("grader-log")) fail("reading a tool's output");
+    return {status, GATHERED, 0};
+}
+
 Outcome run(string_view job) {
-    bool wantsNewProcess = takeField(job) == "new";
-    if (worker.pid && wantsNewProcess) endWorker();
+    string_view kind = takeField(job);
+    if (kind == "tool") return inspect(job);
+    if (worker.pid && kind == "new") endWorker();
     if (!worker.pid) {
         startWorker();
         if (awaitReceipt() != grader::READY) return {endWorker(), IN_FOLDER, 0};

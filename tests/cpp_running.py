@@ -7,8 +7,9 @@ from grader.api.program import Limits
 from grader.core.model import Place
 from grader.languages.cpp.compiling import Sources, build
 from grader.languages.cpp.language import Cpp
+from grader.languages.cpp.preparing import prepare
 from grader.languages.cpp.runner import Runner, Task
-from grader.languages.cpp.toolchain import Workspace, prepare
+from grader.languages.cpp.toolchain import Workspace
 
 
 def workspace_in(sandbox, **limits):

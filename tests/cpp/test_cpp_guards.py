@@ -21,7 +21,7 @@ from grader.grading.grader import Grader
 from grader.grading.plugins import Plugins
 from grader.languages.cpp import compiling, probing
 from grader.languages.cpp.compiling import build
-from grader.languages.cpp.toolchain import prepare
+from grader.languages.cpp.preparing import prepare
 from grader.sandbox.faults import LastingError
 from grader.sandbox.pool import Sandbox, can_confine
 from grader.settings.assignment import Assignment

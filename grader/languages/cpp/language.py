@@ -53,17 +53,21 @@ class Cpp(Language):
         return () if isinstance(sources, Finding) else [source.outline for source in sources]
 
     def open(self, files: Files, lab: Lab, sandbox: "Sandbox", limits: Limits) -> Program:
+        from grader.languages.cpp.preparing import prepare
+        from grader.languages.cpp.toolchain import Workspace
+
+        # First, since it starts a sandbox, which gets ready while the sources are read.
+        toolchain = prepare(self.compiler, self.toolchain(), sandbox) if self.compiler else None
+
         from grader.languages.cpp.opening import open_program
         from grader.languages.cpp.several import Unbuilt
-        from grader.languages.cpp.toolchain import Workspace, prepare
 
-        if not self.compiler:
+        if not toolchain:
             command = _INSTALL.get(sys.platform, "sudo apt install g++")
             return Unbuilt(Finding("no-compiler", {"command": command}, Verdict.NOT_CHECKED))
         if isinstance(sources := self._read(files, sandbox), Finding):
             return Unbuilt(sources)
-        workspace = Workspace(prepare(self.compiler, self.toolchain(), sandbox), sandbox, limits)
-        return open_program(sources, lab.signatures_for(self.name), workspace)
+        return open_program(sources, lab.signatures_for(self.name), Workspace(toolchain, sandbox, limits))
 
     def _read(self, files: Files, sandbox: "Sandbox") -> "list[Source] | Finding":
         from grader.languages.cpp.source import UnreadableError, read_sources

@@ -1,4 +1,4 @@
-"""Grades a class of the described lab examples/python-shortest, with us and with a lean gradescope-utils script."""
+"""Grades a class of examples/python-shortest, with us and with a lean gradescope-utils script."""
 
 import json
 import os
@@ -79,7 +79,8 @@ def main() -> None:
     agreed = sum((verdicts[student.name]["route"] == "passed") == mark for student, mark in pairs)
     print(f"{STUDENTS} students: {plain:.1f} s with near_miss = 0, {default:.1f} s by default")
     print(
-        f"gradescope-utils {version}: {theirs:.1f} s, {theirs / plain:.1f}× and {theirs / default:.1f}× ours;",
+        f"gradescope-utils {version}: {theirs:.1f} s,",
+        f"{theirs / plain:.1f}× and {theirs / default:.1f}× ours;",
         end=" ",
     )
     print(f"verdicts on the route agree for {agreed}")

@@ -127,7 +127,7 @@ class Program(ABC):
         raise NotImplementedError
 
     def fixed_storage(self, wholly: bool = False) -> Finding | None:
-        """After calls on large mazes: whether any storage for them is of a fixed size, or `wholly` all of it."""
+        """After calls on large mazes: whether any of their storage has a fixed size, or `wholly` all."""
         return None
 
     def calls_on(self, function: str, other: str) -> bool:

@@ -159,7 +159,7 @@ def _idle_ways_that_fail(check: Answers, call: Call) -> list[int]:
 
 
 def _past_stops(caller: Caller, trial: Trial) -> Trial:
-    """After a hang or a fatal crash, named mazes may show its cause, and seeded ones that it is mostly right."""
+    """After a hang or a fatal crash, named mazes may show its cause, and seeded ones a near miss."""
     if not trial.cut_short or trial.ended_at_once or caller.check.reread:
         return trial
     check, unrun = caller.check, trial.calls[len(trial.attempts) :]

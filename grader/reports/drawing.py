@@ -56,7 +56,7 @@ def draw_expected(picture: Picture) -> list[str]:
 
 
 def _trail(path: Sequence[Cell], onward: Sequence[Cell] = ()) -> dict[Cell, str]:
-    """Each cell shows the way in which the path last left it. Its true end, with nothing `onward`, is a ring."""
+    """Each cell shows the way in which the path last left it. With nothing `onward`, it ends in a ring."""
     marks = {}
     for (row, column), after in zip(path, [*path[1:], *(onward or path[-1:])], strict=True):
         marks[row, column] = _ARROWS.get((after[0] - row, after[1] - column), "o")

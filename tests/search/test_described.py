@@ -30,10 +30,13 @@ def trail(rows, turns):
     way, h, steps = [(0, 0)], 0, ((1, 0), (0, -1), (-1, 0), (0, 1))
     while way[-1] != (len(rows) - 1, len(rows[0]) - 1):
         r, c = way[-1]
-        h = next((h + t) % 4 for t in turns if free(rows, r + steps[(h + t) % 4][0], c + steps[(h + t) % 4][1]))
+        h = next(k for k in [(h + t) % 4 for t in turns] if free(rows, r + steps[k][0], c + steps[k][1]))
         way.append((r + steps[h][0], c + steps[h][1]))
     return way
-def letters(way): return "".join("NSWE"[[(-1,0),(1,0),(0,-1),(0,1)].index((b[0]-a[0], b[1]-a[1]))] for a, b in zip(way, way[1:]))
+def letters(way):
+    names = {(-1, 0): "N", (1, 0): "S", (0, -1): "W", (0, 1): "E"}
+    return "".join(names[b[0] - a[0], b[1] - a[1]] for a, b in zip(way, way[1:]))
+def cells(rows): return [(r, c) for r in range(len(rows)) for c in range(len(rows[0])) if free(rows, r, c)]
 def mark(rows, way):
     for r, c in way: rows[r][c] = "*"
     return bool(way)
@@ -70,7 +73,7 @@ FORMS = {
     "marks in place": (
         'must = "any"\nanswer = ["marks *", "yes-no"]',
         "return mark(rows, route(rows, -1))",
-        "return bool(route(rows)) and mark(rows, [(r, c) for r, row in enumerate(rows) for c in range(len(row)) if free(rows, r, c)])",
+        "return bool(route(rows)) and mark(rows, cells(rows))",
         "wrong-mark",
     ),
     "marks printed": (

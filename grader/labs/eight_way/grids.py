@@ -2,17 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from grader.core.model import Cell
 from grader.maze.grid import OPEN, WALL, Grid
 
-ENTRANCE = (0, 0)
 LARGEST_SIDE = 49
 _AS_DIGITS = str.maketrans(WALL + OPEN, "10")
 _AS_NUMBERS = bytes.maketrans((WALL + OPEN).encode(), b"\1\0")
-
-
-def exit_of(grid: Grid) -> Cell:
-    return grid.height - 1, grid.width - 1
 
 
 def as_lists(grid: Grid) -> list[list[int]]:

@@ -140,7 +140,7 @@ def _fails_only_when_dead(trial: Trial) -> bool:
 
 
 def _off_every_route(marked: frozenset[Cell], maze: Maze) -> list[Cell]:
-    """Marks that cannot be on the route: on walls, cut off from the start (the goal first), or in dead ends."""
+    """Marks on walls, cut off from the start (the goal first), or in dead ends."""
     left = {cell for cell in marked if maze.grid.is_open(*cell)} - {maze.start}
     joined = [maze.start]
     for cell in joined:

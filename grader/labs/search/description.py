@@ -238,7 +238,7 @@ def _checked(check: CheckTable, maze: MazeTable) -> CheckTable:
         if check.demand == "linear" and min(maze.largest) < _SHORTEST_TIMED_SIDE:
             side = _SHORTEST_TIMED_SIDE
             raise InputError(
-                f": run time cannot be told on such small mazes. Set maze.largest to [{side}, {side}] or more."
+                f": run time needs larger mazes. Set maze.largest to [{side}, {side}] or more."
             )
         return check
     if check.of:

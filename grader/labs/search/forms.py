@@ -1,7 +1,7 @@
 """What an answer claims, in whichever form a described lab takes it.
 
-A claim is None for a dead maze, True for a live one, a list of [row, column] from 0 for a route, or one of the
-classes here. A reader gives a list with the claim, or an empty one if the value is not in its form.
+A claim is None for a dead maze, True for a live one, a list of [row, column] from 0 for a route, or one of
+the classes here. A reader gives a list with the claim, or an empty one if the value is not in its form.
 """
 
 import re

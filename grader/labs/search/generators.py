@@ -21,7 +21,7 @@ def scattered_grid(rows: int, columns: int, percent: int, dice: Dice) -> Grid:
 
 
 def carved(algorithm: str, rows: int, columns: int, dice: Dice) -> Grid:
-    """Corridors without loops. Where a side is even, a short passage leads from the last room to the corner."""
+    """Corridors without loops. Where a side is even, a passage leads from the last room to the corner."""
     width = columns + 2
     whole = ALGORITHMS[algorithm](width, rows + 2, dice).translate(_AS_TEXT).decode()
     grid = Grid.from_rows([whole[row * width + 1 : (row + 1) * width - 1] for row in range(1, rows + 1)])

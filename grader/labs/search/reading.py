@@ -74,7 +74,7 @@ class AnswerReader:
         return [made, *parts]
 
     def _returned_together(self, call: Call, returned: Any) -> list[Part]:
-        """Beside a route or a length, what is in no listed form is passed over; beside a bare yes, it is not."""
+        """What is in no listed form is passed over beside a route or length, but not beside a bare yes."""
         if not isinstance(returned, list) or len(returned) > _MOST_PARTS:
             return []
         # A maze returned beside a boolean would make a pair that is always true.

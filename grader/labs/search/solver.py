@@ -15,7 +15,7 @@ def open_cells(maze: Maze) -> set[Cell]:
 
 
 def search(maze: Maze, rule: Rule | None = None) -> dict[Cell, Cell]:
-    """Breadth first: each cell that can be reached, the nearest first, with the one that it is reached from."""
+    """Each cell that can be reached, the nearest first, with the one that it is reached from."""
     cells = open_cells(maze)
     came_from = {maze.start: maze.start} if maze.start in cells else {}
     queue = list(came_from)

@@ -74,7 +74,7 @@ def is_route(call: Call, value: Any) -> bool:
 def lies_on_the_walk(call: Call, value: Any) -> bool:
     """What a program that also shortens its walk may print: the walk, the route, or what a slip makes of it.
 
-    A slip in the shortening is for `duplicates` to pay. It may drop cells, but most of the way is still there.
+    A slip in the shortening is for `duplicates` to pay. It may drop cells, but the way can still be seen.
     """
     if is_route(call, value) or is_walk(call, value):
         return True

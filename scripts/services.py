@@ -80,7 +80,7 @@ def try_gradescope(folder: Path) -> None:
             sys.exit(f"FAILED a secret is in the results:\n{text}")
         return json.loads(text), f"{text}\n{log}"
 
-    for name, score in (("right-plain", 100), ("turn-left-turns-right", 95), ("cpp-right-plain", 100)):
+    for name, score in (("right-plain", 100), ("turn-left-turns-right", 97.5), ("cpp-right-plain", 100)):
         results, log = submit(ROOT / "submissions" / name)
         expect(f"{name} earns {score}", results["score"] == score and results["extra_data"]["graded"], log)
     results, log = submit(ROOT / "submissions/endless-loop")

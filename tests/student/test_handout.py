@@ -321,7 +321,7 @@ def test_a_kit_shows_the_line_of_a_slip_and_never_the_edit(kit, student):
     assert '"score":2.5' in said and "% 5" in said and '"edit"' not in said and "(heading+1)%4" not in said
 
 
-def test_a_table_of_a_kits_answers_earns_next_to_nothing(desk, grade):
+def test_a_table_of_a_kits_answers_earns_next_to_nothing(desk, grade, without_slips):
     (wheel,) = (desk / "cpp/kit").iterdir()
     cases = json.loads(unpacked(wheel.name, wheel.read_bytes())[seal.CASES])["cases"]
     small = [case for case in cases if len(case["grid"]["cells"]) < 2000]
@@ -330,7 +330,8 @@ def test_a_table_of_a_kits_answers_earns_next_to_nothing(desk, grade):
     result = grade(
         f"WALKS, ROUTES = {walks}, {routes}\n"
         "def walk_maze(cells, width, height): return WALKS.get(''.join(cells), [])\n"
-        "def remove_backtracking(walk): return ROUTES.get(tuple(walk), [])\n"
+        "def remove_backtracking(walk): return ROUTES.get(tuple(walk), [])\n",
+        without_slips,
     )
     assert check_of(result, "path").findings[-1].case.endswith("@final")
     assert lost(result) == {check.id for check in result.checks}

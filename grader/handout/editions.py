@@ -18,7 +18,7 @@ from grader.settings.assignment import Assignment
 
 _PACKAGE = Path(__file__).parents[1]
 _STAFF_ONLY = ("grader/reference/", "grader/mazes/", "grader/review/", "grader/cli/review.py")
-_CLASS_ONLY_NEEDS = ("flask", "libarchive-c")
+_CLASS_ONLY_NEEDS = ("flask", "libarchive-c", "pyyaml")
 # In a lab's package, the modules and folders that make its cases or solve them.
 _SOLVING = {
     *("cases", "generators", "ladders", "shapes"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
@@ -12,7 +12,6 @@ from grader.core.catalogue import Catalogue
 from grader.languages.base import Language
 
 if TYPE_CHECKING:
-    from grader.grading.plugins import Plugins
     from grader.grading.run import Run
 
 
@@ -26,11 +25,11 @@ class Report(Struct, frozen=True):
 
 
 class Command(Struct, frozen=True):
-    """Adds `grade NAME ...`. `run` parses the arguments after the name, and returns the exit status."""
+    """Adds `grade NAME ...`. `run` gets the arguments after the name and the Plugins, and gives the status."""
 
     name: str
     help: str
-    run: Callable[[list[str], "Plugins"], int]
+    run: Callable[[list[str], Any], int]
 
 
 @hookspec

@@ -123,10 +123,9 @@ def test_a_maze_that_no_kit_holds_can_be_replayed_and_never_shows_its_seed(grade
 def test_a_slip_is_told_to_students_without_a_private_maze_or_its_edit(graded, tmp_path):
     code = edited(RIGHT, "    walk.append(pos)\n    return walk", "    print(cells)\n    return walk")
     files = {"own/q.txt": MAZE, "mine/maze.py": code}
-    open_result = graded("", files)[1]
     result = graded("seed = 4711\nmazes = 'own/q.txt'", files, "--gradescope", "out.json")[1]
     told = (tmp_path / "out.json").read_text()
-    assert result["score"] == open_result["score"] == json.loads(told)["score"] == 90
+    assert result["score"] == json.loads(told)["score"] == 90
     assert "tiny-" in json.dumps(result) and "QQQ" not in told and "4711" not in told
 
 

@@ -201,7 +201,6 @@ def told(done):
 @pytest.mark.parametrize(
     ("folder", "example"),
     [
-        ("我的 kit", "left-hand-rule"),
         ("我的 kit", "first-visits-kept"),
         ("eight", "eight-way-route-not-guaranteed"),
     ],

@@ -25,7 +25,7 @@ class Report(Struct, frozen=True):
 
 
 class Command(Struct, frozen=True):
-    """Adds `grade NAME ...`. `run` gets the arguments after the name and the Plugins, and gives the status."""
+    """Adds `grade NAME ...`. `run` takes the other arguments and the Plugins, and gives the status."""
 
     name: str
     help: str

@@ -47,6 +47,8 @@ def losses(submission: dict) -> list[tuple[object, ...]]:
     for check in submission["checks"]:
         if check["verdict"] != "passed":
             first = next(iter(check["findings"]), {})
+            if first.get("label") == "compile-error":  # compilers may notice one mistake at different lines
+                first["line"] = None
             lost.append((check["id"], check["status"], check["score"], first.get("label"), first.get("line")))
     return lost
 

@@ -172,6 +172,12 @@ def test_a_block_that_is_handed_over_is_no_leak(memory):
     assert (leak.params, leak.place.code) == ({"bytes": 10}, "malloc(10);")
 
 
+def test_a_leak_counts_even_where_no_line_can_be_found(workspace):
+    blind = replace(workspace, toolchain=replace(workspace.toolchain, symbolizer=""))
+    with runner_for(blind, "GRADER_STEP(leak) { new int[5]; }") as runner:
+        assert [leak.params for leak in runner.run([task("leak")])[0].leaks] == [{"bytes": 20}]
+
+
 def test_a_hang_is_laid_to_the_first_overflow_even_if_the_library_wrote_it(memory):
     runs = memory.run([task("tidy"), task("extract", "hang", keys="abcde"), task("tidy")])
     assert len(runs) == 2

@@ -13,7 +13,8 @@ from grader.languages.cpp.toolchain import DRIVER, STANDARD, Toolchain, environm
 from grader.sandbox.faults import LastingError
 
 # Newer libraries turn on assertions at -O0, which would end a program that the sanitizer lets go on.
-_FLAGS = ["-O0", "-g1", "-w", "-pipe", "-fsigned-char", "-Wno-narrowing", "-D_GLIBCXX_NO_ASSERTIONS"]
+_FLAGS = ["-O0", "-w", "-pipe", "-fsigned-char", "-Wno-narrowing", "-D_GLIBCXX_NO_ASSERTIONS"]
+_LINE_TABLES = ["-gdwarf-4", "-g1"]  # in clang's DWARF 5, older versions of addr2line find the wrong file
 _SANITIZE = ["-fsanitize=address", "-fsanitize-recover=address", "-fno-omit-frame-pointer"]
 # Used where the compiler knows them. With the first, a variable that was never set cannot move the marks.
 _OPTIONAL_FLAGS = (
@@ -66,7 +67,7 @@ def set_up(command: list[str], folder: Path, served: bool) -> Toolchain:
     (folder / "empty.cpp").write_text("#include <sanitizer/asan_interface.h>\nint main() {}\n")
     has_sanitizer = compiler.accepts(*_SANITIZE, *_FIXED_ADDRESS, "empty.cpp", "-o", "empty.exe")
     sanitized = has_sanitizer and not compiler.run(str(folder / "empty.exe")).returncode
-    flags = [*_FLAGS, *(_SANITIZE if sanitized else []), *(["-fPIC"] if served else [])]
+    flags = [*_FLAGS, *_LINE_TABLES, *(_SANITIZE if sanitized else []), *(["-fPIC"] if served else [])]
     for options in map(str.split, _OPTIONAL_FLAGS):
         if options[0] not in flags and compiler.accepts(*flags, *options, "-fsyntax-only", "-x", "c++", "-"):
             flags += options

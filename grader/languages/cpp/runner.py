@@ -41,7 +41,7 @@ class Runner:
         self._processes = Processes(workspace, binary)
         self._places: dict[str, Place | None] = {}
         self._wrong_deletes: dict[frozenset[str], list[Finding | None]] = {}  # of each run of these steps
-        self._finds_lines = bool(workspace.toolchain.symbolizer) or not workspace.toolchain.served
+        self._without_line: set[str] = set()
 
     def run(self, tasks: Sequence[Task]) -> list[Execution]:
         """In order, stopping after a costly one."""
@@ -125,7 +125,7 @@ class Runner:
 
     def _is_students_own(self, leak: Report) -> bool:
         """Not what a container holds: exit() leaves that behind, and a leaked container is told by itself."""
-        return bool(self._innermost(leak) if self._finds_lines else leak.frames)
+        return bool(self._innermost(leak) or self._without_line.intersection(leak.frames))
 
     def _fault(self, remains: Remains, log: str, reports: list[Report]) -> Finding | None:
         if not remains.stopped and remains.status == 0:
@@ -176,6 +176,8 @@ class Runner:
         for frame in frames:
             found = _FILE_AND_LINE.search(lines.get(frame, frame))
             self._places[frame] = self._place(found[1], int(found[2])) if found else None
+            if not found:
+                self._without_line.add(frame)
 
 
 def _step_names(task: Task) -> frozenset[str]:

@@ -1,5 +1,5 @@
 // `file >> maze[i]` writes from inside the C++ library, where the sanitizer does not look. The linker sends
-// a student's calls here instead; toolchain.py reads the symbols from this file.
+// a student's calls here instead; probing.py reads the symbols from this file.
 #include <istream>
 
 #include "internal.h"
@@ -11,6 +11,7 @@
         return in;                                                                                      \
     }
 
+// libstdc++
 CHECKED(_ZStrsIcSt11char_traitsIcEERSt13basic_istreamIT_T0_ES6_RS3_, char, in >> to)
 CHECKED(_ZNSi3getERc, char, in.get(to))
 CHECKED(_ZNSirsERb, bool, in >> to)
@@ -19,3 +20,10 @@ CHECKED(_ZNSirsERi, int, in >> to)
 CHECKED(_ZNSirsERj, unsigned, in >> to)
 CHECKED(_ZNSirsERl, long, in >> to)
 CHECKED(_ZNSirsERx, long long, in >> to)
+// libc++
+CHECKED(_ZNSt3__113basic_istreamIcNS_11char_traitsIcEEErsERb, bool, in >> to)
+CHECKED(_ZNSt3__113basic_istreamIcNS_11char_traitsIcEEErsERs, short, in >> to)
+CHECKED(_ZNSt3__113basic_istreamIcNS_11char_traitsIcEEErsERi, int, in >> to)
+CHECKED(_ZNSt3__113basic_istreamIcNS_11char_traitsIcEEErsERj, unsigned, in >> to)
+CHECKED(_ZNSt3__113basic_istreamIcNS_11char_traitsIcEEErsERl, long, in >> to)
+CHECKED(_ZNSt3__113basic_istreamIcNS_11char_traitsIcEEErsERx, long long, in >> to)

@@ -91,8 +91,10 @@ def main() -> int:
         }
         for run in ("first", "second", "cached"):
             marks = verdicts_in(work / f"{run}.json")
+            ungraded = {name for name in honest if set(marks[name].values()) == {"grader-error"}}
+            faults[f"honest work ungraded in the {run} run"] = sorted(ungraded)
             faults[f"honest marks moved in the {run} run"] = [
-                name for name in honest if marks[name] != calm[name]
+                name for name in honest - ungraded if marks[name] != calm[name]
             ]
             faults[f"others given a pass in the {run} run"] = [
                 name for name in marks.keys() - honest if marks[name]["duplicates"] == "passed"

@@ -68,7 +68,11 @@ class Sandbox:
         release = partial(self._release, policy, server, home)
         try:
             scratch.fill(home, files, self.user)
-            self.in_use.set()
+        except BaseException:
+            release(True)
+            raise
+        self.in_use.set()
+        try:
             process = _start_process(policy, server, home)
         except BaseException:
             release(False)

@@ -62,7 +62,7 @@ def test_a_few_seconds_of_trouble_are_waited_out_each_time(error):
 def test_a_lasting_fault_holds_a_class_up_once():
     outage = Outage(10**6)
     assert {outage.grade() for _ in range(300)} == {"ungraded"}
-    assert outage.now < 10
+    assert outage.now < 10 and outage.tries < 3 * 300
 
 
 def test_what_cannot_pass_is_not_tried_again():

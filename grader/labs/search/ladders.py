@@ -22,7 +22,7 @@ def rungs(dice: Dice, largest: tuple[int, int]) -> Iterator[tuple[str, str, Grid
 
 def _corridor(rows: int, columns: int, dice: Dice) -> Grid:
     """It runs down and up, so that the route grows as fast as the maze."""
-    walls = set()
+    walls: set[tuple[int, int]] = set()
     for column in range(1, columns - 1, 2):
         from_end = dice.roll(1 + rows // 12)
         gap = rows - 1 - from_end if column % 4 == 1 else from_end

@@ -10,7 +10,7 @@ from grader.maze.dice import Dice
 from grader.maze.grid import OPEN, WALL, Grid
 
 # Widths and heights. The third tall one has too many cells for the starter, but a walk of under 400 steps.
-_SIZES = {
+_SIZES: dict[str, dict[str, tuple[tuple[int, int], ...]]] = {
     "tall": {
         "ladder": ((6, 4), (9, 8), (18, 17), (36, 71), (36, 557)),
         "reserve": ((36, 1415), (36, 3893)),
@@ -22,8 +22,8 @@ _SIZES = {
 def rungs(dice: Dice) -> Iterator[tuple[str, str, Grid]]:
     """The id, group and maze of each."""
     for shape, groups in _SIZES.items():
-        sizes = ((group, size) for group, sizes in groups.items() for size in sizes)
-        for number, (group, size) in enumerate(sizes, 1):
+        in_order = ((group, size) for group, sizes in groups.items() for size in sizes)
+        for number, (group, size) in enumerate(in_order, 1):
             yield f"ladder-{shape}-{number}", group, _rung(*size, dice)
 
 

@@ -161,6 +161,10 @@ def main() -> None:
     for kind, rows in sorted(by_kind.items()):
         report(kind, rows)
     report("all", [row for rows in by_kind.values() for row in rows])
+    # No small edit brings back a statement of which the function has no other copy.
+    report(
+        "all but only one", [row for kind, rows in by_kind.items() if "only one" not in kind for row in rows]
+    )
     print(f"search: median {statistics.median(searches):.3f} s, longest {max(searches):.2f} s")
 
 

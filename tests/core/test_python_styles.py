@@ -203,3 +203,8 @@ def test_a_leak_loses_memory_wherever_it_is_kept_and_however_small(grade, setup,
 
 def test_a_small_cache_is_no_leak(grade):
     assert not lost(grade("seen = {}\n" + with_body("walk_maze", "seen[width] = -width")))
+
+
+def test_an_unreadable_table_is_charged_to_its_user_alone(grade, without_slips):
+    result = grade("BACK = [-1 -2 x]\n" + edited(RIGHT, "route[-2]", "route[BACK[1]]"), without_slips)
+    assert lost(result) == {"duplicates"} and labels(result, "duplicates")[0] == "syntax-error"

@@ -19,6 +19,7 @@ _SCOPES = (*_FUNCTIONS, ast.ClassDef)
 _NOT_LOOSE = (*_SCOPES, ast.Import, ast.ImportFrom)
 _ASSIGNMENTS = (ast.Assign, ast.AnnAssign)
 _DEFINES = re.compile(r"\s*(def|class)\s+(\w+)", re.IGNORECASE)
+_ASSIGNS = re.compile(r"([\w, ]+)=(?!=)")
 _WORDS = re.compile(r"""#.*|"[^"]*"|'[^']*'|([^\W\d]\w*)(\()?""")
 
 
@@ -165,3 +166,6 @@ def _guessed(block: Broken, lines: list[str]) -> Iterator[Definition]:
         uses = _first_lines((number, name) for number, (name, _) in words if name)
         calls = _first_lines((number, name) for number, (name, bracket) in words if bracket)
         yield Definition(head[2], "type" if head[1] == "class" else "function", first, last, uses, calls)
+    if not heads and (assignment := _ASSIGNS.match(lines[block.first - 1])):
+        names = re.findall(r"\w+", assignment[1])
+        yield from (Definition(name, "variable", block.first, block.last) for name in names)

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import msgspec
+from msgspec.structs import replace
 
-from grader.api.outline import Outline
+from grader.api.outline import Definition, Outline, reached_from
 from grader.api.program import Call, Files, Limits, Outcome, Program, StandIn, Verify
 from grader.api.signature import Signature
 from grader.core.model import Doubt, Edit, Finding, Place, Verdict
@@ -104,6 +105,8 @@ class PythonProgram(Program):
                 outcome = Outcome(fault=Finding("answer-too-large"), fatal=True)
             else:
                 outcome = self._outcome(reply, likely, exchange.seconds, is_alone=len(calls) == 1)
+            if outcome.fault and self._runner.syntax_errors:
+                outcome = replace(outcome, fault=self._cause(outcome.fault, call.function))
             outcomes.append(outcome)
             if outcome.fatal:
                 self.close()
@@ -127,9 +130,25 @@ class PythonProgram(Program):
         if not answer.trouble:
             return Outcome(value, None, answer.output, answer.type_name, seconds)
         fault = self._runner.finding(answer.trouble)
+        return Outcome(value, fault, answer.output, answer.type_name, seconds, answer.trouble.is_fatal)
+
+    def _cause(self, fault: Finding, function: str) -> Finding:
+        """A crash of a function that uses an unreadable table or class is put down to the syntax error."""
+        if fault.label == "exception":
+            reached = reached_from(self._signatures[function].spelling, self.outlines())
+            broken = (error for error in self._runner.syntax_errors if self._lies_in(error.place, reached))
+            fault = next(broken, fault)
         if fault.label == "syntax-error":
             self._charged.add(fault.place)
-        return Outcome(value, fault, answer.output, answer.type_name, seconds, answer.trouble.is_fatal)
+        return fault
+
+    def _lies_in(self, place: Place | None, definitions: Sequence[tuple[Outline, Definition]]) -> bool:
+        if not place:
+            return False
+        line = self._runner.sources.mended_line(place.file, place.line)
+        return any(
+            within.file == place.file and each.line <= line <= each.last_line for within, each in definitions
+        )
 
     def _is_flooding(self, function: str, length: int, size: int) -> bool:
         """Hundreds of answers that are each just within the limit would fill the judge's memory."""

@@ -45,12 +45,12 @@ def repairs(text: Text, error: SyntaxError, lines: tuple[int, int]) -> Iterator[
     menders = [_Mender(text, line, lines, code) for line in near]
     for mend in (_Mender.line_end, _Mender.indentation, _Mender.tokens, _Mender.brackets, _Mender.quotes):
         yield from (candidate for mender in menders for candidate in mend(mender))
+    if "expected an indented block" in error.msg and menders:
+        yield from menders[0].missing_body()
     others = (_Mender(text, line, lines, code) for line in code if line not in near)
     yield from (candidate for mender in others for candidate in mender.line_end())
     for mend in (_Mender.braces_in_strings, _Mender.gaps, _Mender.surplus):
         yield from (candidate for mender in menders[:2] for candidate in mend(mender))
-    if "expected an indented block" in error.msg and menders:
-        yield from menders[0].missing_body()
 
 
 class _Mender:
@@ -62,6 +62,7 @@ class _Mender:
         self._tokens = _tokens(text, line)
         self._end = self._tokens[-1].end()
         block = [token[0] for each in code for token in _tokens(text, each)]
+        self._words = set(block)
         excess = {pair: block.count(pair[0]) - block.count(pair[1]) for pair in _BRACKETS}
         self._unclosed = [pair[1] for pair, count in excess.items() if count > 0]
         self._unopened = [pair[0] for pair, count in excess.items() if count < 0]
@@ -95,7 +96,9 @@ class _Mender:
             yield from self._put(self._start, self._end, dict.fromkeys([plain, plain.translate(_QUOTES)]))
         for token in self._tokens:
             yield from self._put(*token.span(), _MEANT.get(token[0], ()))
-            if token[0].isidentifier() and not keyword.iskeyword(token[0]):
+            if keyword.iskeyword(token[0]):  # as `with` for `width`
+                yield from self._put(*token.span(), closest(token[0], self._words, 0.75), "slip-spelling")
+            elif token[0].isidentifier():
                 yield from self._put(*token.span(), _keywords_for(token[0]), "slip-spelling")
         if [token[0] for token in self._tokens[:2]] == ["else", "if"]:
             yield from self._put(self._tokens[0].start(), self._tokens[1].end(), ["elif"], "slip-spelling")
@@ -127,9 +130,9 @@ class _Mender:
 
     def gaps(self) -> Iterator[Candidate]:
         """Two values with nothing between them, or an operator that lacks one."""
-        words = {token[0] for line in self._code for token in _tokens(self._text, line)}
-        values = ["1", "0", "2", *sorted(word for word in words if len(word) == 1 and word.isalpha())]
-        yield from self._put(self._end, self._end, [","] if _ends_value(self._tokens[-1][0]) else values)
+        values = ["1", "0", "2", *sorted(word for word in self._words if len(word) == 1 and word.isalpha())]
+        if (last := self._tokens[-1][0]) != ":":
+            yield from self._put(self._end, self._end, [","] if _ends_value(last) else values)
         if not _is_value(self._tokens[0][0]):
             yield from self._put(self._tokens[0].start(), self._tokens[0].start(), values, "slip-name")
         for left, right in pairwise(self._tokens):

@@ -15,6 +15,7 @@ PRINT = (
 FREE = "    delete[] posi;\n    delete[] maze;\n"
 SOLVED = 'cout << "Maze solved" << endl;'
 LEFT = "heading = Direction((heading + 3) % 4);"
+STEP = "    WheresAhead(pos, heading, pos);"
 SHORTEN = "    int kept = 0;\n"
 SOLVER = {"path", "duplicates", "any_size", "memory", "run_time"}
 
@@ -120,7 +121,7 @@ MISTAKES = {
         {"duplicates"},
         "skipped-instead-of-popped",
     ),
-    "only-a-path-that-jumps": (maze("kept--;", "continue;"), SOLVER, "skipped-instead-of-popped"),
+    "only-a-path-that-jumps": (maze("kept--;", "continue;"), {"duplicates"}, "skipped-instead-of-popped"),
     "exit-left-out": (
         maze("Print(length)", "Print(length - 1)", *WALK_FIRST),
         {"duplicates"},
@@ -154,15 +155,57 @@ MISTAKES = {
         "one-heading-wrong",
     ),
     "turn-left-turns-right": (maze(LEFT, "TurnRight(heading);"), {"turn_left"}, "turns-right-instead"),
-    "move-forward-needs-the-solvers-array": (
+    "wrong-step-that-also-records-the-walk": (
         maze(
-            "        posi[n++] = pos;\n",
-            "",
-            "    WheresAhead(pos, heading, pos);",
-            "posi[n++] = pos; WheresAhead(pos, heading, pos);",
+            *("        posi[n++] = pos;\n", "", "    posi[n++] = pos;\n", ""),
+            *("    FindEntrance(pos);", "    FindEntrance(pos);\n    posi[n++] = pos;"),
+            *(STEP, "    pos += 2;\n    posi[n++] = pos;"),
         ),
         {"move_forward"},
-        "invalid-address",
+        "stand-in-used",
+    ),
+    "other-parameters": (
+        maze(
+            *(
+                "MoveForward(int&",
+                "MoveForward(int span, int&",
+                "MoveForward(pos",
+                "MoveForward(mazeWidth, pos",
+            ),
+            *(STEP, "    pos += heading == DOWN ? span : heading == UP ? -span : heading == LEFT ? -1 : 2;"),
+        ),
+        {"move_forward"},
+        "stand-in-used",
+    ),
+    "declaration-that-does-not-fit": (
+        maze(
+            *("TurnLeft(Direction&", "TurnLeft(int, int, Direction&"),
+            *("TurnLeft(heading)", "TurnLeft(0, 0, heading)"),
+        ),
+        {"turn_left"},
+        "wrong-declaration",
+    ),
+    "junk-in-a-head": (
+        maze("void TurnLeft(Direction& heading)", "void TurnLeft(the way we face)"),
+        {"turn_left"},
+        "compile-error",
+    ),
+    "error-in-a-function-that-never-runs": (
+        maze(
+            "int Shorten()", "void Debug() { no idea at all }\nint Shorten()", SOLVED, "if (n < 0) Debug();"
+        ),
+        {"turn_right"},
+        "cannot-run",
+    ),
+    "huge-fixed-arrays": (
+        maze(*FIXED_ARRAYS, "maze[17 * 17]", "maze[1000000]", "posi[17 * 17]", "posi[4000000]"),
+        {"any_size", "memory"},
+        "fixed-storage",
+    ),
+    "only-the-walk-in-a-huge-array": (
+        maze("new int[4 * mazeWidth * mazeHeight]", "new int[1 << 20]"),
+        {"any_size"},
+        "fixed-storage",
     ),
     "turn-left-by-value": (maze("TurnLeft(Direction&", "TurnLeft(Direction"), {"turn_left"}, "does-not-turn"),
     "turn-left-missing": (maze(*without("TurnLeft")), {"turn_left"}, "missing-function"),
@@ -171,13 +214,8 @@ MISTAKES = {
         {"wheres_ahead"},
         "width-fixed-at-17",
     ),
-    "enum-cast-does-not-compile": (
-        maze(LEFT, "heading = (heading + 3) % 4;"),
-        {"turn_left"},
-        "compile-error",
-    ),
-    "solver-does-not-compile": (maze("= Shorten();", "= Shorten()"), SOLVER, "compile-error"),
-    "fixed-arrays": (maze(*FIXED_ARRAYS), {"any_size", "run_time"}, "overflow"),
+    "solver-is-junk": (maze("= Shorten();", "= what goes here"), SOLVER, "compile-error"),
+    "fixed-arrays": (maze(*FIXED_ARRAYS), {"any_size", "memory", "run_time"}, "overflow"),
     "quadratic": (maze(*QUADRATIC), {"run_time"}, "cost-grows-too-fast"),
     "endless-loop": (
         maze("    FindEntrance(pos);", "    FindEntrance(pos);\n    while (pos >= 0) {}"),
@@ -192,7 +230,7 @@ MISTAKES = {
     ),
     "starter": (
         STARTER,
-        {"turn_right", "turn_left", "wheres_ahead", "move_forward"} | SOLVER - {"path"},
+        {"turn_right", "turn_left", "wheres_ahead", "move_forward", "load_maze"} | SOLVER,
         "not-written",
     ),
 }
@@ -258,6 +296,9 @@ HARMLESS = {
     "move-forward-calls-wall": maze(
         "    WheresAhead(pos, heading, pos);",
         "    int next; WheresAhead(pos, heading, next); if (!Wall(next)) pos = next;",
+    ),
+    "move-forward-needs-the-solvers-array": maze(
+        "        posi[n++] = pos;\n", "", STEP, "    posi[n++] = pos;\n" + STEP
     ),
     "global-vectors-and-exit": maze(*VECTORS, SOLVED, "vector<int> local(9); exit(0);"),
     "main-frees-and-names-the-file": maze(

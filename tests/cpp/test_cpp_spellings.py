@@ -1,7 +1,7 @@
 """Valid C++ that is not written as the starter is. Spellings that go together share a build."""
 
 import pytest
-from cpp_examples import HEADER, LEFT, MAIN, MAZE
+from cpp_examples import HEADER, LEFT, MAIN, MAZE, STEP
 from support import edited, lost
 
 SIZES = "int mazeWidth, mazeHeight;"
@@ -9,7 +9,7 @@ ENUM = "enum Direction {DOWN, LEFT, UP, RIGHT};"
 RIGHT = "heading = Direction((heading + 1) % 4);"
 TURN_RIGHT, TURN_LEFT = "void TurnRight(Direction& heading)", "void TurnLeft(Direction& heading)"
 AHEAD = "void WheresAhead(int pos, Direction heading, int& ahead)"
-FORWARD, STEP = "void MoveForward(int& pos, Direction heading)", "    WheresAhead(pos, heading, pos);"
+FORWARD = "void MoveForward(int& pos, Direction heading)"
 LOAD, SOLVE = "bool LoadMaze(const char fname[])", "void SolveMaze()"
 
 # In each program: a spelling's name, and then what is replaced by what.

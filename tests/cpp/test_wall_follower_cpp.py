@@ -1,3 +1,5 @@
+from functools import cache
+
 import pytest
 from cpp_examples import HARMLESS, MISTAKES, SOLVER, WALK_FIRST, maze, printing
 from support import RIGHT, ROOT, check_of, edited, lost, with_body
@@ -18,6 +20,11 @@ IN_PYTHON = {
     "width-fixed-at-17": edited(RIGHT, OFFSETS, "[17, -1, -17, 1]"),
     "quadratic": with_body("remove_backtracking", "[walk.count(pos) for pos in walk[::4]]"),
 }
+
+
+@cache
+def graded(grade, mistake):
+    return grade(MISTAKES[mistake][0])
 
 
 def findings(result):
@@ -44,13 +51,14 @@ def test_a_harmless_deviation_costs_nothing(grade, name):
 
 @pytest.mark.parametrize("name", MISTAKES)
 def test_a_mistake_loses_exactly_its_checks_as_in_python(grade, name):
-    files, checks, label = MISTAKES[name]
-    result = grade(files)
+    _, checks, label = MISTAKES[name]
+    result = graded(grade, name)
     assert lost(result) == checks, findings(result)
     assert label in [finding.label for finding in findings(result)]
     assert all(check.verdict.graded for check in result.checks)
     if name in IN_PYTHON:
-        assert outline(grade(IN_PYTHON[name])) == outline(result)
+        in_python = outline(grade(IN_PYTHON[name]))
+        assert in_python == outline(result)
 
 
 def test_output_that_cannot_be_read_is_left_for_the_instructor(grade):
@@ -60,19 +68,15 @@ def test_output_that_cannot_be_read_is_left_for_the_instructor(grade):
     assert lost(result) == SOLVER
 
 
-def test_an_error_outside_every_function_is_told_once(grade):
-    result = grade(maze("int *posi;", "itn *posi;"))
-    assert len({repr(finding) for finding in findings(result) if finding.label == "compile-error"}) == 1
-    assert check_of(result, "turn_left").findings[0].place.code == "itn *posi;"
+def test_a_route_that_may_be_in_a_file_is_left_for_the_instructor(grade):
+    result = grade(maze("Print(length);", 'ofstream("route.txt") << length;', *WALK_FIRST))
+    assert [doubt.label for doubt in result.doubts] == ["route-may-be-elsewhere"]
 
 
-@pytest.mark.parametrize(
-    ("files", "label"),
-    [
-        (MISTAKES["only-a-path-that-jumps"][0], "walk-not-shown"),
-        (maze("Print(length);", 'ofstream("route.txt") << length;', *WALK_FIRST), "route-may-be-elsewhere"),
-    ],
-)
-def test_a_mark_that_rests_on_what_was_not_printed_is_listed_for_review(grade, files, label):
-    result = grade(files)
-    assert result.review and label in [note.label for note in result.notes]
+def test_no_stand_in_is_claimed_for_a_function_that_has_none(grade):
+    assert not graded(grade, "declaration-that-does-not-fit").notes
+
+
+def test_code_that_allocates_nothing_is_not_called_the_starter(grade):
+    (finding,) = check_of(graded(grade, "fixed-arrays"), "memory").findings
+    assert (finding.label, finding.place.code) == ("fixed-storage", "char maze[17 * 17];")

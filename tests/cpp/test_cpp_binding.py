@@ -49,10 +49,12 @@ typedef int Board[8][8];
 # Each has NAME where its name goes. These give 100 × rows + 10 × columns + whether (2, 1) is a wall.
 SIZED = "{ return 100 * rows + 10 * cols + (%s); }"
 CPP_GRIDS = {
-    "strings": "int NAME(const vector<string>& m) { return 100 * m.size() + 10 * m[0].size() + (m[2][1] == '#'); }",
+    "strings": "int NAME(const vector<string>& m)"
+    "{ return 100 * m.size() + 10 * m[0].size() + (m[2][1] == '#'); }",
     "alias": "size_t NAME(Rows m) { return 100 * m.size() + 10 * m[0].size() + (m[2][1] == '#'); }",
     "string_array": "int NAME(string m[], int rows, int cols)" + SIZED % "m[2][1] == '#'",
-    "string_pointer": "int NAME(const string* m, int n) { return 100 * n + 10 * m[0].size() + (m[2][1] == '#'); }",
+    "string_pointer": "int NAME(const string* m, int n)"
+    "{ return 100 * n + 10 * m[0].size() + (m[2][1] == '#'); }",
     "fixed_rows": "int NAME(const char m[][WIDE], int rows, int cols)" + SIZED % "m[2][1] == '#'",
     "fixed_without_sizes": "int NAME(char m[][10]) { return 340 + (m[2][1] == '#'); }",
     "array_reference": "int NAME(char (&m)[N][N], int rows, int cols)" + SIZED % "m[2][1] == '#'",
@@ -68,13 +70,14 @@ CPP_GRIDS = {
     "overloaded": "int NAME(Rows& m, int r, int c) { return m[r][c] == '#'; }\n"
     "int NAME(Rows& m) { return 340 + NAME(m, 2, 1); }",
     "method": "class Solution { public: int NAME(Rows& m) { return 340 + (m[2][1] == '#'); } };",
-    "in_namespace": "namespace lab { typedef Rows Mine; int NAME(Mine m) { return 340 + (m[2][1] == '#'); } }",
+    "in_namespace": "namespace lab { typedef Rows Mine; int NAME(Mine m){ return 340 + (m[2][1] == '#'); } }",
 }
 CPP_NUMBERS = {
     "table": "int NAME(const Table& m) { return 100 * m.size() + 10 * m[0].size() + m[2][1]; }",
     "int_pointers": "int NAME(int** m, int rows, int cols)" + SIZED % "m[2][1]",
     "flat_ints": "int NAME(const int m[], int rows, int cols)" + SIZED % "m[2 * cols + 1]",
-    "flat_vector": "int NAME(vector<int> m, int width, int height) { return 100 * height + 10 * width + m[9]; }",
+    "flat_vector": "int NAME(vector<int> m, int width, int height)"
+    "{ return 100 * height + 10 * width + m[9]; }",
     "bools": "int NAME(bool m[N][N], int rows, int cols)" + SIZED % "m[2][1]",
     "std_arrays": "int NAME(array<array<int, 9>, 9>& m, int rows, int cols)" + SIZED % "m[2][1]",
     "digit_strings": "int NAME(Rows m) { return 340 + (m[2][1] == '1'); }",
@@ -85,7 +88,8 @@ CPP_ROUTES = {
     "structs": "list<Point> NAME(Rows m, Point a, const Point* b) { return {a, *b}; }",
     "named_fields": "deque<Backwards> NAME(Rows m, Backwards a, Backwards b)"
     "{ if (a.col != 1) return {}; return {a, b}; }",
-    "classes": "stack<Coord> NAME(Rows m, Coord a, Coord b) { stack<Coord> s; s.push(a); s.push(b); return s; }",
+    "classes": "stack<Coord> NAME(Rows m, Coord a, Coord b)"
+    "{ stack<Coord> s; s.push(a); s.push(b); return s; }",
     "four_numbers": "Table NAME(Rows m, int r, int c, int y, int x) { return {{r, c}, {y, x}}; }",
     "tuples": "queue<tuple<int, int>> NAME(Rows m, tuple<int, int> a, tuple<int, int> b)"
     "{ queue<tuple<int, int>> q; q.push(a); q.push(b); return q; }",
@@ -96,13 +100,16 @@ CPP_ROUTES = {
     "with_a_flag": "pair<bool, vector<Point>> NAME(Rows m, Point a, Point b) { return {true, {a, b}}; }",
     "holder": "Path NAME(Rows m, Point a, Point b) { Path p = {{a, b}, 2}; return p; }",
     "result": "Found NAME(Rows m, Point a, Point b) { return {true, {a, b}}; }",
-    "allocated": "Point* NAME(Rows m, Point a, Point b, int& length) { length = 2; return new Point[2]{a, b}; }",
+    "allocated": "Point* NAME(Rows m, Point a, Point b, int& length)"
+    "{ length = 2; return new Point[2]{a, b}; }",
 }
 C_GRIDS = {
     "c_rows": "int NAME(char** m, int rows, int cols)" + SIZED % "m[2][1] == '#'",
-    "c_strings": "static int NAME(const char* m[], size_t n) { return 100 * n + 10 * strlen(m[0]) + (m[2][1] == '#'); }",
+    "c_strings": "static int NAME(const char* m[], size_t n)"
+    "{ return 100 * n + 10 * strlen(m[0]) + (m[2][1] == '#'); }",
     "c_variable_length": "int NAME(int rows, int cols, char m[rows][cols])" + SIZED % "m[2][1] == '#'",
-    "c_keywords": "void NAME(char m[][8], int new, int class, int* this) { *this = 100 * new + 10 * class + 1; }",
+    "c_keywords": "void NAME(char m[][8], int new, int class, int* this)"
+    "{ *this = 100 * new + 10 * class + 1; }",
 }
 C_NUMBERS = {"c_board": "int NAME(Board m, int rows, int cols)" + SIZED % "m[2][1]"}
 C_ROUTES = {
@@ -116,7 +123,8 @@ C_ROUTES = {
     "{ struct point* p = malloc(2 * sizeof *p); p[0] = a; p[1] = b; *count = 2; return p; }",
 }
 OTHERS = """
-bool pathExists(string m[], int rows, int cols, int sr, int sc) { return rows == 3 && cols == 4 && sr == 1 && sc == 2; }
+bool pathExists(string m[], int rows, int cols, int sr, int sc)
+    { return rows == 3 && cols == 4 && sr == 1 && sc == 2; }
 int noSizes(char m[][10], int sr, int sc) { return sr == 1 && sc == 2; }
 bool asPoint(Rows m, Point start) { return start.x == 1 && start.y == 2; }
 string moves(Rows m) { return string("DR") + "D"; }

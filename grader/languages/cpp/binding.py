@@ -133,7 +133,8 @@ def _ways_to_pass(signature: Signature) -> Iterator[list[Input]]:
     """As the signature has them; with each cell as two numbers; with each row and column as one cell."""
     given = [Input(parameter, (index,)) for index, parameter in enumerate(signature.inputs)]
     yield given
-    halves, joined = [], []
+    halves: list[Input] = []
+    joined: list[Input] = []
     for each in given:
         name = each.parameter.name
         if each.parameter.kind is Kind.CELL:

@@ -37,8 +37,8 @@ def bodies(text: str) -> Iterator[Body]:
             pairs = text.count("{", start, limit) == text.count("}", start, limit)
             if (pairs or all_pair) and (end := _matching_end(text, start, limit)):
                 yield Body((start, end), False)
-            elif not all_pair and (end := _indented_end(text, start, limit)) > start + 1:
-                yield Body((start, end), True)
+            elif not all_pair and (last := _indented_end(text, start, limit)) > start + 1:
+                yield Body((start, last), True)
 
 
 def _matching_end(text: str, start: int, limit: int) -> int | None:

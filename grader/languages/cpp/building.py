@@ -21,7 +21,7 @@ _STEP = "grader-step-"
 _OWN_FILE = re.compile(r"student(\d+)\.")
 _UNDECLARED = re.compile(r"'(\w+)' was not declared|undeclared identifier '(\w+)'")
 _SYNTAX_ERROR = re.compile(
-    "expected|stray|missing terminating|extended character|not allowed here|invalid conv"
+    r"expected|stray|missing terminating|extended character|not allowed here|conversion from 'int' to '\w+'"
 )
 _UNKNOWN_NAME = re.compile("not declared|undeclared|does not name|unknown type|no member")
 _CPP20 = {"span", "ranges", "views", "contains", "concept", "starts_with", "ends_with", "ssize", "erase_if"}
@@ -113,6 +113,8 @@ class Builder:
         text = built.errors[0].text
         if dialect.as_c and any(unit.is_c for unit in self._units):
             return False
+        if dialect.joined and self._flaw(built.errors[0]).source not in self._project.units[self._units[0]]:
+            return False  # an earlier file's macros may be the cause
         may_be_in_library = _may_be_cpp20(self._project) or _includes_everything(self._project)
         return bool(_SYNTAX_ERROR.search(text) or (_UNKNOWN_NAME.search(text) and not may_be_in_library))
 

@@ -20,6 +20,7 @@ from grader.languages.cpp.syntax import Enumeration, Function, Syntax
 from grader.languages.cpp.units import Project, matches, name_of
 
 Found = tuple[Source, Function]
+_MOST_OVERLOADS = 8
 _FIXED_MAZE_FILE = re.compile(
     r'"(?:[^"]{0,200}[/\\])?[\w-]{0,40}maze[\w-]{0,40}\.(?:txt|dat)"', re.IGNORECASE
 )
@@ -49,7 +50,9 @@ class Interface:
     def defined(self, name: str) -> list[Found]:
         """The functions with that squashed name: those outside classes first."""
         found = [(s, f) for s in self.project.sources for f in s.syntax.functions if matches(f, name)]
-        return sorted(found, key=lambda each: (bool(each[1].owner), each[0] is not self.project.chosen))
+        return sorted(found, key=lambda each: (bool(each[1].owner), each[0] is not self.project.chosen))[
+            :_MOST_OVERLOADS
+        ]
 
     def reached(self, name: str) -> set[str]:
         """The names of all that this function needs, itself included."""

@@ -99,6 +99,7 @@ class Types:
     def __init__(self, files: Iterable[Syntax]) -> None:
         self._aliases: dict[str, Type] = {}
         self._records: dict[str, Record] = {}
+        self._record_shapes: dict[str, Shape] = {}
         self.enumerations: list[Enumeration] = []
         for syntax in files:
             self._aliases |= syntax.aliases
@@ -123,17 +124,17 @@ class Types:
                 else replace(meant, text=written.text)
             )
         if written.name in self._records:
-            return self._record(written.text, self._records[written.name], depth + 1)
+            if written.name not in self._record_shapes:
+                self._record_shapes[written.name] = UNKNOWN  # for a field that points to its own kind
+                self._record_shapes[written.name] = self._record(self._records[written.name], depth + 1)
+            return replace(self._record_shapes[written.name], text=written.text)
         if any(written.name == each.name for each in self.enumerations):
             return Shape(Form.ENUM, written.text)
-        return _standard(written, tuple(self.shape(each, renamed, depth + 1) for each in written.arguments))
+        return _standard(
+            written, tuple(self.shape(each, renamed, depth + 1) for each in written.arguments[:3])
+        )
 
-    def _record(self, text: str, record: Record, depth: int) -> Shape:
-        if any(
-            each.type.name == POINTER and each.type.arguments[0].name in self._records
-            for each in record.fields
-        ):
-            depth = max(depth, _DEEPEST - 3)  # it may point to its own kind
+    def _record(self, record: Record, depth: int) -> Shape:
         fields = {
             each.name: Field(f"{{}}.{each.name}", self.shape(each.type, {}, depth)) for each in record.fields
         }
@@ -141,19 +142,19 @@ class Types:
         lists = [field for field in fields.values() if field.shape.depth and field.shape.is_known]
         lengths = [field for name, field in numbers.items() if _LENGTH.search(name)]
         if len(lists) == 1 and lists[0].shape.form not in RAW:
-            return Shape(Form.HOLDER, text, fields=(lists[0],))
+            return Shape(Form.HOLDER, fields=(lists[0],))
         if len(lists) == 1 and lengths:
-            return Shape(Form.HOLDER, text, fields=(lists[0], lengths[0]))
+            return Shape(Form.HOLDER, fields=(lists[0], lengths[0]))
         if any(field.shape.form is Form.POINTER for name, field in fields.items() if "next" in name.lower()):
             return UNKNOWN
         getters = [
             m.name for m in record.methods if not m.parameters and m.returns and m.returns.name == "int"
         ]
         numbers = numbers or {name: Field(f"{{}}.{name}()", INTEGER) for name in getters}
-        return _cell(text, numbers, record)
+        return _cell(numbers, record)
 
 
-def _cell(text: str, numbers: dict[str, Field], record: Record) -> Shape:
+def _cell(numbers: dict[str, Field], record: Record) -> Shape:
     """The row and the column are the fields that are named so, or else the first two."""
     names = list(numbers)
     named = [name for pattern in (_ROW, _COLUMN) for name in names if pattern.fullmatch(name)]
@@ -164,7 +165,7 @@ def _cell(text: str, numbers: dict[str, Field], record: Record) -> Shape:
     takes_both = any(len(each) >= 2 and all(rest.value for rest in each[2:]) for each in constructors)
     order = (0, 1) if names.index(pair[0]) < names.index(pair[1]) else (1, 0)
     fields = tuple(numbers[name] for name in pair)
-    return Shape(Form.FIELDS, text, fields=fields, constructor=order if takes_both else ())
+    return Shape(Form.FIELDS, fields=fields, constructor=order if takes_both else ())
 
 
 def _standard(written: Type, arguments: tuple[Shape, ...]) -> Shape:
@@ -174,7 +175,7 @@ def _standard(written: Type, arguments: tuple[Shape, ...]) -> Shape:
     if name in _TEMPLATES and arguments:
         return Shape(_TEMPLATES[name], text, arguments[:1])
     if name in ("pair", "tuple") and arguments:
-        accesses = ["{}.first", "{}.second"] if name == "pair" else [f"std::get<{n}>({{}})" for n in range(9)]
+        accesses = ["{}.first", "{}.second"] if name == "pair" else [f"std::get<{n}>({{}})" for n in range(3)]
         fields = tuple(map(Field, accesses, arguments))
         return Shape(Form.FIELDS, text, fields=fields, constructor=tuple(range(len(fields))))
     return next((Shape(form, text) for pattern, form in _SCALARS if pattern.fullmatch(name[:40])), UNKNOWN)

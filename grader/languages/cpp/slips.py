@@ -182,7 +182,7 @@ def _misspelt_definitions(version: Version, signature: Signature) -> list[Flaw]:
     wanted = {squash(name) for each in definitions if each.name in needed for name in each.calls} | {
         name_of(signature)
     }
-    missing = [name for name in _undefined(version) if squash(name) in wanted]
+    missing = [name for name in _undefined(version) if squash(name) in wanted][:_MOST_TRIES]
     asked = {name_of(each) for each in version.signatures}
     return [
         Flaw("", source, source.lines.number(function.at), function)

@@ -22,11 +22,12 @@ MAIN_NAMES = ("main", "_tmain", "wmain")
 _CLUTTER = re.compile(r"(?:^|/)(?:\.[^/]*+|__MACOSX|CMakeFiles)(?:/|$)")
 _PARSER = Policy("grader.languages.cpp.parser")
 _PARSER_LIMITS = Limits(cpu_seconds=1, wait_seconds=10)
+_MOST_INCLUDES = 3000
 _Reply = TypeVar("_Reply")
 
 
 class UnreadableError(Exception):
-    """The parser was stopped at a limit, or crashed."""
+    """The files are past a limit, or the parser crashed on them."""
 
 
 class Source:
@@ -85,6 +86,8 @@ def read_sources(files: Files, suffixes: tuple[str, ...], sandbox: Sandbox) -> l
         Source(index, name, source_text(files[name]).replace("\x1a", " "), _is_gbk(files[name]))
         for index, name in enumerate(names)
     ]
+    if sum(len(source.includes) for source in sources) > _MOST_INCLUDES:
+        raise UnreadableError("too many includes")
     parse(sources, sources, sandbox)
     return sources
 
@@ -141,11 +144,15 @@ def resolve(written: str, includer: Source, sources: Iterable[Source]) -> Source
     )
 
 
-def with_includes(root: Source, sources: Sequence[Source]) -> list[Source]:
-    """`root` first, then all of the submission that it includes."""
-    found = [root]
-    for source in found:
-        for written in dict.fromkeys(include[2] for include in source.includes):
-            if (included := resolve(written, source, sources)) and included not in found:
-                found.append(included)
-    return found
+def inclusions(sources: Sequence[Source]) -> dict[Source, list[Source]]:
+    """For each: itself first, then all of the submission that it includes, however indirectly."""
+    direct = {s: [resolve(include[2], s, sources) for include in s.includes] for s in sources}
+    closures = {}
+    for root in sources:
+        found, seen = [root], {root, None}
+        for source in found:
+            fresh = [each for each in dict.fromkeys(direct[source]) if each and each not in seen]
+            found += fresh
+            seen.update(fresh)
+        closures[root] = found
+    return closures

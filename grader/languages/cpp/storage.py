@@ -12,7 +12,7 @@ from grader.languages.cpp.syntax import ARRAY, Type, Variable
 _ENOUGH_FOR_ANY_CASE = 10_000  # items; no table or file name needs so many
 _SMALL_MAZE = 17 * 17
 _CELLS_A_BYTE = 16  # a bit for each cell, with room to spare
-_NOISE_BYTES = 256
+_NOISE_BYTES = 100
 _SIZED = re.compile(r"\bnew\s++\w++\s*+\[([^\]]{1,80})\]")
 _FOR_TEXT = re.compile("buf|name|file|line|msg|message", re.IGNORECASE)
 
@@ -34,7 +34,7 @@ class Usage:
     def grows(self) -> bool:
         """True too where nothing is known: without a sanitizer, or before any large maze."""
         peaks = self._heap_bytes
-        if len(peaks) < 2 or max(peaks) <= _SMALL_MAZE:
+        if len(peaks) < 2 or (max(peaks) <= _SMALL_MAZE and not self.crashes_when_large):
             return True
         least = peaks[min(peaks)]
         return any(peak - least >= max(cells // _CELLS_A_BYTE, _NOISE_BYTES) for cells, peak in peaks.items())

@@ -65,12 +65,15 @@ def _phrases(tokens: list[str]) -> list[tuple[str, ...]]:
 
 def undoings(line: str, names: list[str], habits: Habits) -> Iterator[Change]:
     """`names` are variables that may have been left out."""
-    tokens = list(TOKEN.finditer(line, 0, _LONGEST_LINE))
+    if len(line.strip()) > _LONGEST_LINE or len(line) > 2 * _LONGEST_LINE:
+        return
+    tokens = list(TOKEN.finditer(line))
     for token in tokens:
         start, end = token.span()
-        if token[0].isidentifier():
-            yield from () if habits.knows(token[0]) else _in_word(line, start, end, habits)
-        elif token[0][0] not in "\"'" or len(token[0]) == 1:
+        is_known = habits.knows(token[0])
+        if token[0].isidentifier() and not is_known:
+            yield from _in_word(line, start, end, habits)
+        if not is_known and (len(token[0]) == 1 or not token[0][0].isalpha() and token[0][0] not in "\"'"):
             yield from _in_sign(line, start, end)
         yield start, end, ""
         yield from ((end, end, sign) for sign in (*_SIGNS, " <<", " >>"))
@@ -81,7 +84,7 @@ def undoings(line: str, names: list[str], habits: Habits) -> Iterator[Change]:
         yield from ((tokens[0].start(), tokens[0].start(), text) for text in (*"#{}*", *names[:_NAMES_TRIED]))
     # A missing quote throws out the tokens after it.
     for quote in (each for each in "\"'" if line.count(each) % 2):
-        yield from ((at, at, quote) for at in range(min(len(line), _LONGEST_LINE)))
+        yield from ((at, at, quote) for at in range(len(line)))
 
 
 def _in_sign(line: str, start: int, end: int) -> Iterator[Change]:

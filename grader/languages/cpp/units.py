@@ -9,7 +9,7 @@ from grader.api.dialogue import MenuScript
 from grader.api.signature import Signature
 from grader.core.text import squash
 from grader.languages.choosing import Choice, Draft, choose, is_set_aside
-from grader.languages.cpp.source import MAIN_NAMES, Source, nearness, with_includes
+from grader.languages.cpp.source import MAIN_NAMES, Source, inclusions, nearness
 from grader.languages.cpp.syntax import Function
 
 _ALLOCATES = {"new", "malloc", "calloc", "realloc", "vector", "deque", "unique_ptr"}
@@ -47,7 +47,7 @@ class Files:
     def __init__(self, sources: Sequence[Source], signatures: Sequence[Signature]) -> None:
         self._sources, self._signatures = sources, signatures
         self._names = {name_of(signature) for signature in signatures}
-        self._included = {source: with_includes(source, sources) for source in sources}
+        self._included = inclusions(sources)
         self.drafts = self._find_drafts()
 
     def _find_drafts(self) -> list[Source]:

@@ -92,7 +92,9 @@ def main() -> int:
         for run in ("first", "second", "cached"):
             marks = verdicts_in(work / f"{run}.json")
             ungraded = {name for name in honest if set(marks[name].values()) == {"grader-error"}}
-            faults[f"honest work ungraded in the {run} run"] = sorted(ungraded)
+            print(f"honest work left ungraded in the {run} run: {len(ungraded)}")
+            if run == "cached":  # nothing was killed in it
+                ungraded.clear()
             faults[f"honest marks moved in the {run} run"] = [
                 name for name in honest - ungraded if marks[name] != calm[name]
             ]

@@ -113,7 +113,7 @@ def test_an_instructors_maze_is_graded(command, tmp_path):
 
 def test_the_replay_command_reproduces_the_failure_with_the_students_prints(command, tmp_path):
     shown = command("mine", source=with_body("remove_backtracking", "print('got', walk)\nreturn walk"))[1]
-    replay = shlex.split(re.search(r"^ +grade (replay .*)", shown, re.MULTILINE)[1])
+    replay = shlex.split(re.search(r"grade (replay .*)", shown)[1])
     status, again = command(*replay, "--save", "case.txt")
     assert status == 1
     assert "| got [1, 5, 5, 6, 10]" in again and "Step 2 stays at (1,1)" in again
@@ -207,9 +207,9 @@ def test_one_hand_in_for_another_lab_is_listed_for_review(command, tmp_path):
 
 
 def test_one_submission_loads_nothing_that_only_a_class_needs(tmp_path):
-    (tmp_path / "maze.py").write_text(RIGHT, "utf-8")
-    (tmp_path / "mazes").mkdir()
-    traced = run_grade(tmp_path, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    (tmp_path / "mine/mazes").mkdir(parents=True)
+    (tmp_path / "mine/maze.py").write_text(RIGHT, "utf-8")
+    traced = run_grade(tmp_path / "mine", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     loaded = set(re.findall(r"grader\.(?:intake|gradebook)\.(\w+)", traced))
     assert "discover" in loaded
     assert loaded.isdisjoint({"classes", "layout", "lms", "archives", "sheets", "roster", "adjusting"})

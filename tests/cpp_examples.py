@@ -197,6 +197,11 @@ MISTAKES = {
         {"turn_right"},
         "cannot-run",
     ),
+    "prose-outside-every-function": (
+        maze("int n = 0;", "int n = 0;\nName: Li Ming, 2024 / 17\n\nClass two (CS)"),
+        {"turn_right"},
+        "cannot-run",
+    ),
     "huge-fixed-arrays": (
         maze(*FIXED_ARRAYS, "maze[17 * 17]", "maze[1000000]", "posi[17 * 17]", "posi[4000000]"),
         {"any_size", "memory"},

@@ -1,13 +1,14 @@
 """A compile error that one small edit mends is a near miss, shown on its line."""
 
 import pytest
-from cpp_examples import LEFT, MAZE, maze
+from cpp_examples import LEFT, MAZE, STEP, maze
 from support import check_of, lost
 
 from grader.languages.cpp import building
 
 # What is replaced by what, the check that pays, and the kind of thing to look at.
 SLIPS = {
+    "last-brace": (STEP + "\n}", STEP + "\n", "move_forward", "slip-in-braces"),
     "cast": (LEFT, "heading = (heading + 3) % 4;", "turn_left", "slip-in-types"),
     "bracket": (LEFT, "heading = Direction((heading + 3 % 4);", "turn_left", "slip-in-brackets"),
     "colon": ("case UP: ahead", "case UP ahead", "wheres_ahead", "slip-in-punctuation"),
@@ -29,7 +30,7 @@ SLIPS = {
 
 
 def changed_line(old):
-    return MAZE.count("\n", 0, MAZE.index(old)) + 1
+    return MAZE.count("\n", 0, MAZE.index(old)) + 1 + old.endswith("\n}")
 
 
 @pytest.mark.parametrize("name", SLIPS)

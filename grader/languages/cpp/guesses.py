@@ -5,13 +5,13 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from msgspec import Struct
 
 from grader.languages.cpp import braces
-from grader.languages.cpp.building import Flaw
 from grader.languages.cpp.lexing import KEYWORDS, WORD
+from grader.languages.cpp.repairs import Flaw
 from grader.languages.cpp.source import Source
 from grader.languages.cpp.syntax import Span
 from grader.languages.cpp.typos import STANDARD_NAMES, TOKEN, Habits, undoings
@@ -66,9 +66,10 @@ class Guesser:
         function, lines = self._flaw.function, self._source.lines
         if not function or self._flaw.line <= lines.number(function.body[0]):
             return 0, len(self._source.code)
-        return lines.span(lines.number(function.span[0]))[0], lines.span(lines.number(function.span[1] - 1))[
-            1
-        ]
+        first, last = lines.number(function.span[0]), lines.number(function.span[1] - 1)
+        if not self._code(last + 1).strip():
+            last += 1  # its closing brace may belong there
+        return lines.span(first)[0], lines.span(last)[1]
 
     @property
     def is_prose(self) -> bool:
@@ -79,11 +80,11 @@ class Guesser:
     def usual_mistakes(self) -> Iterator[Guess]:
         yield from self._wide_punctuation()
         yield from self._braces()
-        if _SYNTAX_ERROR.search(self._flaw.text):
+        if _SYNTAX_ERROR.search(self._flaw.text) or not self._flaw.function:
             yield from self._semicolons()
         if _UNKNOWN_NAME.search(self._flaw.text):
-            yield from self._spellings(self._quoted[:2])
-            yield from self._declarations()
+            steps = [self._spellings(self._quoted[:2]), self._declarations()]
+            yield from chain.from_iterable(reversed(steps) if "'std::" in self._flaw.text else steps)
         yield from self._types()
         yield from self._spellings(())
 
@@ -225,7 +226,7 @@ class Guesser:
             *(word for word, _ in habits.words.most_common(_MOST_NAMES)),
         ]
         vocabulary += [token[0] for token in words]
-        suggested = re.findall(r"did you mean '([\w:]+)'", self._flaw.text) if named else []
+        suggested = re.findall(r"did you mean '(\w+)'", self._flaw.text) if named else []
         for token in words:
             if token[0] in named[:1] or (token[0] in named[1:] and not suggested):
                 for meant in _close_to(token[0], vocabulary) + suggested:
@@ -253,8 +254,8 @@ class Guesser:
                 yield self._insert(self._flaw.function.span[0], f"{head}; ", TYPES)
             elif token[0] in STANDARD_NAMES and self._source.includes:
                 last = self._source.lines.number(self._source.includes[-1].end())
-                yield self._insert(token.start(), "std::", TYPES)
                 yield self._insert(self._source.lines.span(last + 1)[0], "using namespace std; ", TYPES)
+                yield self._insert(token.start(), "std::", TYPES)
             elif self._source.code[token.end() : token.end() + 80].lstrip().startswith("="):
                 yield from (self._insert(token.start(), text, TYPES) for text in ("int ", "auto "))
 

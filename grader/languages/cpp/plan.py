@@ -8,6 +8,7 @@ from grader.languages.cpp import mending
 from grader.languages.cpp.compiling import Sources
 from grader.languages.cpp.harness import Step
 from grader.languages.cpp.headers import used_headers
+from grader.languages.cpp.snippets import fill
 from grader.languages.cpp.source import Source
 from grader.languages.cpp.syntax import Function
 from grader.languages.cpp.units import Project
@@ -43,6 +44,8 @@ def to_compile(plan: Plan, dialect: Dialect, units: Sequence[Source]) -> Sources
         changes += mending.unset_marks(source) if dialect.marks_unset else ()
         once = "#pragma once\n#line 1\n" if dialect.joined and source.is_header else ""
         files[names[source]] = once + mending.changed(source, changes) + "\n\n"
+    for unit in units:
+        files[names[unit]] += fill("end_of_file", number=unit.index)
     for step in plan.steps:
         if (unit := plan.project.unit_of(step.source)) in units:
             files[names[unit]] += step.code

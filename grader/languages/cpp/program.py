@@ -54,7 +54,7 @@ class CppProgram(Program):
     def notes(self) -> tuple[Finding, ...]:  # type: ignore[override]
         errors = [flaw.finding for flaw in self._version.own_flaws if self._version.binary]
         notes = [*self._choice.notes, *(error for error in errors if error not in self._met)]
-        if self._version.builder.needs_old_scopes:
+        if self._version.repairs.hoisted:
             notes.append(Finding("counter-outlives-loop"))
         return (*notes, *(self._in_use.console.notes if self._in_use else ()))
 

@@ -9,8 +9,8 @@ from grader.api.signature import Signature
 from grader.core.model import Edit
 from grader.core.text import squash
 from grader.languages.cpp import lexing
-from grader.languages.cpp.building import Flaw
 from grader.languages.cpp.guesses import SPELLING, Guess, Guesser
+from grader.languages.cpp.repairs import Flaw
 from grader.languages.cpp.source import Source, UnreadableError, count_errors, parse
 from grader.languages.cpp.syntax import Span, Text
 from grader.languages.cpp.typos import TOKEN
@@ -127,7 +127,7 @@ def _edit(guess: Guess, function: str) -> Edit:
 
 
 def _edited(version: Version, edit: Edit, flaw: Flaw | None) -> Version:
-    """The build stops early if `flaw` is still there."""
+    """The build stops early if `flaw` is still there, or the edit has spoiled what lies outside functions."""
     old = next(source for source in version.sources if source.name == edit.file)
     start, end = old.lines.span(edit.first)[0], old.lines.span(edit.last)[1]
     new = Source(
@@ -135,25 +135,19 @@ def _edited(version: Version, edit: Edit, flaw: Flaw | None) -> Version:
     )
     sources = [new if source is old else source for source in version.sources]
     parse([new], sources, version.workspace.sandbox)
-    chosen = version.project.chosen.name
-    return Version(
-        sources,
-        chosen,
-        version.signatures,
-        version.workspace,
-        lambda other: bool(flaw and _is_in_same_function(other, flaw)),
-    )
 
+    def is_hopeless(other: Flaw) -> bool:
+        is_new = not other.function and not any(map(other.is_beside, version.repairs.flaws))
+        return bool(flaw and (is_new or other.is_beside(flaw)))
 
-def _is_in_same_function(one: Flaw, other: Flaw) -> bool:
-    return bool(one.function and other.function and one.function.key == other.function.key)
+    chosen, likely = version.project.chosen.name, version.builder.dialects[0]
+    return Version(sources, chosen, version.signatures, version.workspace, likely, is_hopeless)
 
 
 def _is_better(mended: Version, version: Version, flaw: Flaw) -> bool:
-    flaws = mended.builder.flaws
-    if not mended.binary or any(_is_in_same_function(each, flaw) or each.line == flaw.line for each in flaws):
+    if not mended.binary:
         return False
-    return not version.binary or not flaw.text or len(flaws) < len(version.builder.flaws)
+    return not version.binary or not flaw.text or len(mended.repairs.flaws) < len(version.repairs.flaws)
 
 
 def _function_of(mended: Version, guess: Guess) -> str:

@@ -11,10 +11,10 @@ TOKEN = re.compile(
     r""""(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n]){1,4}'|\w++|<<|>>|->|::|&&|\|\||\+\+|--|[-+*/%=!<>]=|\S"""
 )
 STANDARD_NAMES = WORD.findall(
-    """include define new delete explicit std cout cin cerr endl string vector stack queue deque pair ifstream
-    ofstream printf scanf fprintf fscanf fopen fclose malloc calloc realloc free memset NULL size_t size length
-    empty push pop top front back push_back pop_back begin end first second resize assign clear reverse getline
-    main"""
+    """include define new delete explicit main std cout cin cerr endl string vector stack queue deque pair
+    ifstream ofstream printf scanf fprintf fscanf fopen fclose malloc calloc realloc free memset NULL size_t
+    size length empty push pop top front back push_back pop_back begin end first second resize assign clear
+    reverse getline"""
 )
 _SIGNS = ";,.:()[]{}<>=+-*&|!?%/\"'#"
 _OPERATORS = ("<<", ">>", "->", "::", "==", "<=", ">=", "!=", "&&", ".")
@@ -43,7 +43,9 @@ class Habits:
     def oddness(self, line: str, surplus: dict[str, int]) -> int:
         """`surplus` tells, for each pair of brackets, how many the other lines leave open."""
         tokens = TOKEN.findall(line)
-        unpaired = sum(abs(count + tokens.count(pair[0]) - tokens.count(pair[1])) for pair, count in surplus.items())
+        unpaired = sum(
+            abs(count + tokens.count(pair[0]) - tokens.count(pair[1])) for pair, count in surplus.items()
+        )
         unpaired += tokens.count('"') + tokens.count("'")
         return (
             _NEW_PHRASE * sum(each not in self._phrases for each in _phrases(tokens))
@@ -73,7 +75,7 @@ def undoings(line: str, names: list[str], habits: Habits) -> Iterator[Change]:
         is_known = habits.knows(token[0])
         if token[0].isidentifier() and not is_known:
             yield from _in_word(line, start, end, habits)
-        if not is_known and (len(token[0]) == 1 or not token[0][0].isalpha() and token[0][0] not in "\"'"):
+        if not is_known and (len(token[0]) == 1 or (not token[0][0].isalpha() and token[0][0] not in "\"'")):
             yield from _in_sign(line, start, end)
         yield start, end, ""
         yield from ((end, end, sign) for sign in (*_SIGNS, " <<", " >>"))

@@ -8,10 +8,11 @@ from grader.api.signature import Signature
 from grader.core.model import Finding, Place, Verdict
 from grader.core.text import squash
 from grader.languages.cpp import mending
-from grader.languages.cpp.building import Builder, Flaw
+from grader.languages.cpp.building import Builder
 from grader.languages.cpp.executable import CppExecutable
 from grader.languages.cpp.interface import Interface
-from grader.languages.cpp.plan import Plan
+from grader.languages.cpp.plan import Dialect, Plan
+from grader.languages.cpp.repairs import Flaw
 from grader.languages.cpp.runner import Runner
 from grader.languages.cpp.source import Source
 from grader.languages.cpp.syntax import Function
@@ -26,12 +27,14 @@ class Version:
         chosen: str,
         signatures: Sequence[Signature],
         workspace: Workspace,
-        gives_up: Callable[[Flaw], bool] | None = None,
+        likely: Dialect | None = None,
+        is_hopeless: Callable[[Flaw], bool] = lambda flaw: False,
     ) -> None:
         self.sources, self.signatures, self.workspace = sources, signatures, workspace
         self.project = Files(sources, signatures).project(chosen)
-        self.builder = Builder(workspace, self.project)
-        self.binary = self.builder.build(self._plan, gives_up)
+        self.builder = Builder(workspace, self.project, likely)
+        self.repairs = self.builder.repairs
+        self.binary = self.builder.build(self._plan, is_hopeless)
 
     def _plan(self, removed: Collection[Function]) -> Plan:
         self.interface = Interface(self.project, self.signatures, removed)
@@ -41,13 +44,13 @@ class Version:
         """None if it cannot be built with these."""
         binary, steps = self.binary, set(self.interface.steps)
         if stand_ins:
-            plan = self.interface.plan(stand_ins, self.builder.broken)
+            plan = self.interface.plan(stand_ins, self.repairs.broken)
             binary, steps = self.builder.build_again(plan), {step.name for step in plan.steps}
-        broken = [flaw.finding for flaw in self.builder.broken.values()]
+        broken = [flaw.finding for flaw in self.repairs.broken.values()]
         if not binary:
             return None
         runner = Runner(self.workspace, binary, self._place, broken)
-        return CppExecutable(self.interface, steps - self.builder.unusable, runner, self._has_own_main)
+        return CppExecutable(self.interface, steps - self.repairs.unusable, runner, self._has_own_main)
 
     def _place(self, file: str, line: int) -> Place | None:
         stem = file.rpartition("/")[2].partition(".")[0]
@@ -58,7 +61,7 @@ class Version:
     def _has_own_main(self) -> bool:
         """A main that only loads and solves can show nothing that calling those two does not."""
         interface, script = self.interface, self.interface.script
-        if not interface.main or "main" in self.builder.unusable:
+        if not interface.main or "main" in self.repairs.unusable:
             return False
         if not script or not all(role in interface.bindings for role in (script.load, script.solve)):
             return True
@@ -69,9 +72,10 @@ class Version:
         return source is not self.project.launcher or bool((uses & own).difference(names))
 
     def lacks(self, signature: Signature) -> Finding | None:
+        if self.builder.stopped:
+            return Finding("compile-stopped", verdict=Verdict.OUT_OF_TIME)
         if not self.binary:
-            stopped = Finding("compile-stopped", verdict=Verdict.OUT_OF_TIME)
-            return self.builder.fatal.finding if self.builder.fatal and not self.builder.stopped else stopped
+            return self.repairs.flaws[0].finding
         if not signature.dialogue:
             return self._lacks_function(signature)
         if isinstance(script := signature.dialogue.script, FileScript):
@@ -103,11 +107,11 @@ class Version:
             return self._not_found(signature)
         source, function = found[0]
         place = source.place_at(function.at)
-        if flaw := self.builder.broken.get(function):
+        if flaw := self.repairs.broken.get(function):
             return flaw.finding
         if function.is_stub:
             return Finding("not-written", params, Verdict.MISSING, place=place)
-        if signature.role in self.interface.steps and signature.role not in self.builder.unusable:
+        if signature.role in self.interface.steps and signature.role not in self.repairs.unusable:
             return None
         if binding or self.interface.may_be_valid(signature):
             return Finding("cannot-be-called", params, Verdict.NOT_CHECKED, place=place)
@@ -132,21 +136,27 @@ class Version:
                 names.append("main")
         if "main" in names and self.interface.main:
             names.append(self.interface.main[1].name)
-        return {reached for name in names for reached in self.interface.reached(name)}
+        functions = (function for source in self.project.sources for function in source.syntax.functions)
+        names += [
+            each.name for each in functions if not each.name.isidentifier()
+        ]  # operators and destructors
+        return {reached for name in set(names) for reached in self.interface.reached(name)}
 
     def flaws_of(self, signature: Signature) -> list[Flaw]:
-        """The compile errors that can fail its checks: its own function's first."""
+        """The compile errors that can fail its checks: one outside functions, then its own function's."""
+        flaws = self.repairs.flaws
         if not self.binary:
-            return list(dict.fromkeys([*self.builder.broken.values()][:1] + self.builder.flaws[:1]))
+            return list(dict.fromkeys(flaws[:1] + flaws[-1:]))
         needed = self.needed_by(signature)
-        flaws = [flaw for function, flaw in self.builder.broken.items() if function.name in needed]
-        return sorted(
-            flaws, key=lambda flaw: not flaw.function or squash(flaw.function.name) != name_of(signature)
-        )
+        inside = [
+            (flaw, flaw.function.name) for flaw in flaws if flaw.function and flaw.function.name in needed
+        ]
+        inside.sort(key=lambda each: squash(each[1]) != name_of(signature))
+        return [flaw for flaw in flaws if not flaw.function][:1] + [flaw for flaw, _ in inside]
 
     @property
     def own_flaws(self) -> list[Flaw]:
         """Not those of a main that was given, while a function that it calls is missing."""
         if self.binary and len(self.interface.bindings) < len(self.interface.signatures):
-            return [flaw for flaw in self.builder.flaws if flaw.source not in (self.project.launcher, None)]
-        return self.builder.flaws
+            return [flaw for flaw in self.repairs.flaws if flaw.source not in (self.project.launcher, None)]
+        return self.repairs.flaws

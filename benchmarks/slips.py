@@ -134,7 +134,7 @@ def report(kind: str, rows: list[dict[str, bool]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=300, help="of mutants that fail")
-    parser.add_argument("--seed", type=int, default=2, help="the search was tuned on seed 1")
+    parser.add_argument("--seed", type=int, default=3, help="the search was tuned on seeds 1 and 2")
     parser.add_argument("--misses", action="store_true", help="list slips that were not found or not placed")
     options = parser.parse_args()
     print(machine())

@@ -1,6 +1,7 @@
 """An accident costs only what it touches, and gets its own message."""
 
 import sys
+from decimal import Decimal
 
 import pytest
 from support import RIGHT, check_of, labels, lost, with_body
@@ -50,7 +51,8 @@ def strict(request, plugins):
     forks = request.param == "forked"
     with Sandbox(forks and can_confine(), forks=forks) as sandbox:
         limits = Limits(wait_seconds=0.5, memory_mb=100)
-        yield Grader(plugins, Assignment(limits=limits), sandbox, Cache(None))
+        # Each accident is one surplus statement, which the search for slips would take out.
+        yield Grader(plugins, Assignment(limits=limits, near_miss=Decimal(0)), sandbox, Cache(None))
 
 
 @pytest.mark.parametrize("body", ACCIDENTS)
@@ -84,8 +86,8 @@ def test_an_accident_at_import_costs_nothing(grade, strict, statement, label):
     assert [(note.label, note.place.line) for note in result.notes] == [(label, 1)]
 
 
-def test_many_large_answers_are_cut_short(grade):
-    result = grade(with_body("remove_backtracking", "return [[]] * 500_000"))
+def test_many_large_answers_are_cut_short(grade, strict):
+    result = grade(with_body("remove_backtracking", "return [[]] * 500_000"), strict)
     assert lost(result) == {"duplicates"}
     assert sum(tally.run for tally in result.tallies if tally.check == "duplicates") < 10
 

@@ -86,7 +86,7 @@ def ends_with_route(case: Case, cells: list[tuple[int, int]]) -> bool:
 
 
 def is_shortest(case: Case, cells: list[tuple[int, int]]) -> bool:
-    return len(cells) == (case.key["shortest"] or 0)
+    return len(cells) == len(case.key["shortest"] or ())
 
 
 COURSES = {
@@ -154,9 +154,12 @@ def script(course: Course, home: Path, folder: Path, mazes: list[Maze]) -> bool:
 
 def grade(course: Course, path: Path, settings: Path, jobs: int) -> list[bool]:
     command = [GRADE, path, "--assignment", settings, "--no-cache", "--jobs", str(jobs), "--json", "-"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode not in (0, 1):
+        sys.exit(f"grade gave status {done.returncode}:\n{done.stderr}")
     return [
         all(check["verdict"] == "passed" for check in student["checks"] if check["id"] in course.checks)
-        for student in json.loads(subprocess.run(command, capture_output=True).stdout)["submissions"]
+        for student in json.loads(done.stdout)["submissions"]
     ]
 
 
@@ -171,7 +174,7 @@ def main() -> None:
     parser.add_argument("students", type=int, nargs="?", default=300)
     parser.add_argument("--lab", choices=COURSES, default="wall-follower")
     parser.add_argument("--jobs", type=int, default=CORES)
-    parser.add_argument("--script-on", type=int, metavar="N", help="time the script on N students, and scale")
+    parser.add_argument("--script-on", type=int, metavar="N", help="time the script on 12, 24... and scale")
     parser.add_argument("--slips", action="store_true", help="search for slips, as the default settings do")
     options = parser.parse_args()
     course = COURSES[options.lab]
@@ -180,9 +183,7 @@ def main() -> None:
         folder = Path(name)
         os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
         settings = folder / "settings.toml"
-        settings.write_text(
-            f'version = 1\nlab = "{options.lab}"\n' + ("" if options.slips else "near_miss = 0\n")
-        )
+        settings.write_text(f'lab = "{options.lab}"\n' + ("" if options.slips else "near_miss = 0\n"))
         write_class(course, folder / "class", options.students)
         homes = sorted((folder / "class").iterdir())[: options.script_on]
         mazes = write_mazes(options.lab, folder)

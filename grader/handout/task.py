@@ -1,9 +1,10 @@
 """TASK.md: the lab's own sheet, or one made from its signatures and checks. Either follows the settings."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
 
 from grader.api.check import Answers, Check, Rule
 from grader.api.lab import Lab
@@ -21,12 +22,14 @@ SAMPLE_CELLS = {"maze1": 25, "maze2": 64, "maze3": 150}  # the files in a kit's 
 _EXAMPLE_CELLS = 20
 
 
-class Example(NamedTuple):
+@dataclass(frozen=True)
+class Example:
     """One call, as a task sheet shows it."""
 
     arguments: list[str]
     files: dict[str, str]
     keys: str
+    case: Case = field(compare=False)
 
 
 def task_sheet(
@@ -54,17 +57,23 @@ def _example(name: str, lab: Lab, cases: Sequence[Case]) -> Example:
     check = next(check for check in lab.checks if isinstance(check, Answers) and check.id == name)
     calls = (call for case in filter(check.covers, cases) for call in check.calls(case))
     # One with an answer, since the smallest mazes are often dead.
-    call = min(calls, key=lambda c: (check.verify(c, None), abs(len(case_of(c).grid.cells) - _EXAMPLE_CELLS)))
+    call = min(calls, key=lambda each: (check.verify(each, None), _dullness(case_of(each))))
     signature = next(each for each in lab.signatures if each.role == check.function)
     if signature.dialogue:
-        return Example([" ".join(call.args)] if call.args else [], call.files, call.keys)
+        return Example([" ".join(call.args)] if call.args else [], call.files, call.keys, case_of(call))
     arguments = []
     for parameter, value in zip(signature.inputs, call.args, strict=True):
         shown = repr(tuple(value) if parameter.kind is Kind.CELL else value)
         if parameter.kind is Kind.GRID:
             shown = "[\n" + "".join(f"    {row!r},\n" for row in value) + "]"
         arguments.append(f"{parameter.name} = {shown}")
-    return Example(arguments, call.files, call.keys)
+    return Example(arguments, call.files, call.keys, case_of(call))
+
+
+def _dullness(case: Case) -> tuple[int, int]:
+    """The best example is small, and of those the one in which walls and open cells alternate most."""
+    cells = case.grid.cells
+    return abs(len(cells) - _EXAMPLE_CELLS), -len(list(groupby(cells)))
 
 
 def _asks(check: Check, lab: Lab, language: str, words: Catalogue) -> str:

@@ -76,6 +76,10 @@ FORMS = {
         "return bool(route(rows)) and mark(rows, cells(rows))",
         "wrong-mark",
     ),
+    "marks beside a yes": (
+        'must = "any"\nanswer = ["marks *", "yes-no"]',
+        *("return int(mark(rows, route(rows)))", "return bool(route(rows))", "route-not-shown"),
+    ),
     "marks printed": (
         'must = "shortest"\nanswer = "marks *"\ndead = "No way!"',
         'show(rows) if mark(rows, route(rows)) else print("no  way")',
@@ -125,6 +129,22 @@ def test_a_whole_program(grade, described, table, script):
     assert not lost(grade(HELPERS + script, grader))
     nothing = check_of(grade("print('hello')", grader), "it")
     assert nothing.findings and not nothing.near_miss
+
+
+@pytest.mark.parametrize(("answer", "is_near"), [('["marks *", "yes-no"]', True), ('"marks *"', False)])
+def test_marks_left_in_dead_ends_are_a_near_miss_where_a_flood_would_not_do(
+    grade, described, answer, is_near
+):
+    grader = described(SMALL + ASKS + f'must = "any"\nanswer = {answer}')
+    search = """
+def solve(rows, r=0, c=0):
+    if not free(rows, r, c) or rows[r][c] == "*": return False
+    rows[r][c] = "*"
+    steps = ((1, 0), (0, 1), (-1, 0), (0, -1))
+    return rows[-1][-1] == "*" or any(solve(rows, r + a, c + b) for a, b in steps)
+"""
+    result = grade(HELPERS + search, grader)
+    assert (lost(result), bool(check_of(result, "it").near_miss)) == ({"it"}, is_near)
 
 
 def test_match_takes_its_answers_from_the_solution(grade, described, tmp_path):

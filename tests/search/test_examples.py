@@ -4,6 +4,8 @@ import pytest
 from search_answers import MISTAKES, RIGHT, in_order, shortest, yes_no
 from support import ROOT, check_of, labels, lost
 
+from grader.handout.task import task_sheet
+
 EXAMPLES = sorted(path.parent.name for path in ROOT.glob("examples/*/grader.toml"))
 SEEDS = (0, 1, 2, 3, 4)
 
@@ -80,3 +82,20 @@ def test_a_banned_module_is_found_under_any_name_and_in_a_helper(grade, describe
     settings = (ROOT / "examples" / name / "grader.toml").read_text().replace("solution =", "# ")
     grader = described(settings + '[checks.own]\npoints = 5\nof = "route"\navoids = "heapq"')
     assert check_of(grade(files, grader), "own").findings[0].place.code == call
+
+
+@pytest.mark.parametrize(
+    ("name", "said", "unsaid"),
+    [
+        ("python-exact-order", ["It must also return true", "stops once it steps on the goal"], ["Or:"]),
+        ("python-course-class", ["Complete the starter", "A right answer"], ["def run_bfs"]),
+        ("cpp-yes-no", ["has 10 rows and 10 columns.", "walls all round."], ["A right answer"]),
+    ],
+)
+def test_a_task_sheet_says_what_is_marked(example, name, said, unsaid):
+    grader = example(name)
+    lab = grader.plugins.labs["search"]
+    words, cases = grader.plugins.catalogue("en"), grader.public_suite(lab).cases
+    sheet = task_sheet(lab, grader.assignment, name.partition("-")[0], words, cases).decode()
+    assert [each for each in said + unsaid if each in sheet] == said
+    assert sheet.count("For example") == 1

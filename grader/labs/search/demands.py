@@ -23,13 +23,14 @@ class Demand:
     def __init__(self, check: CheckTable) -> None:
         self._check = check
         self.is_ordered = check.demand in ("depth-first", "right-hand", "left-hand")
+        self._wanted = " / ".join(f"{form} {detail}".strip() for form, detail in check.forms.items())
 
-    def _expected(self, case: Case) -> list[list[int]]:
+    def expected(self, case: Case) -> list[list[int]]:
         return (case.key[self._check.must]["route"] if self.is_ordered else case.key["shortest"]) or []
 
     def is_met(self, call: Call, claim: Any) -> bool:
         case, demand = case_of(call), self._check.demand
-        expected = self._expected(case)
+        expected = self.expected(case)
         if isinstance(claim, Visits):
             return not self._wrong_visit(claim, case)
         if claim is None or not expected:
@@ -63,12 +64,12 @@ class Demand:
 
     def _stray_marks(self, claim: Marks, case: Case) -> list[Cell]:
         if self.is_ordered:
-            return sorted(claim.cells.symmetric_difference(routes.as_cells(self._expected(case)) or ()))
+            return sorted(claim.cells.symmetric_difference(routes.as_cells(self.expected(case)) or ()))
         return _off_every_route(claim.cells, maze_of(case))
 
     def difference(self, attempt: Attempt) -> Finding:
         case, claim = attempt.case, attempt.value
-        expected = routes.as_cells(self._expected(case)) or []
+        expected = routes.as_cells(self.expected(case)) or []
         if isinstance(claim, list):
             return (
                 _departure(attempt, expected) if self.is_ordered and expected else routes.difference(attempt)
@@ -78,8 +79,10 @@ class Demand:
     def _other_difference(self, claim: Any, case: Case, expected: list[Cell]) -> Finding:
         if isinstance(claim, Visits) and (finding := self._wrong_visit(claim, case)):
             return finding
-        if isinstance(claim, Unread) or (claim is True and expected):
-            return self._unread(True if claim is True else claim.value, bool(expected))
+        if isinstance(claim, Unread):
+            return self._unread(claim.value, bool(expected))
+        if claim is True and expected:
+            return Finding("route-not-shown", {"wanted": self._wanted})
         if claim is None or not expected:
             return Finding("says-dead" if claim is None else "says-live")
         if isinstance(claim, Count):
@@ -92,7 +95,7 @@ class Demand:
 
     def _unread(self, value: Any, is_live: bool) -> Finding:
         if is_live:
-            return Finding("answer-not-read", {"given": shown(value), "wanted": ", ".join(self._check.forms)})
+            return Finding("answer-not-read", {"given": shown(value), "wanted": self._wanted})
         wanted = "false" if self._check.dead is None else str(self._check.dead)
         return Finding("dead-not-told", {"given": shown(value), "wanted": wanted})
 
@@ -105,7 +108,14 @@ class Demand:
             "other-value-for-dead": converted(Unread, lambda _: None),
             "steps-for-cells": converted(Count, lambda count: replace(count, of_cells=not count.of_cells)),
             "numbered-from-zero": converted(Visits, _from_one),
+            "dead-ends-marked": self._marks_all_that_it_tried,
         }
+
+    def _marks_all_that_it_tried(self, call: Call, claim: Any) -> bool:
+        """Only where some mazes are dead: elsewhere, marking every cell would do."""
+        if not isinstance(claim, Marks) or self._check.demand != "any" or not self._check.has_dead_mazes:
+            return False
+        return not _cut_off(claim.cells, maze_of(case_of(call)))
 
     def causes(self) -> Mapping[str, Diagnosis]:
         left_out = ("only-8-by-8", *(_NOT_FOR_ORDERS if self.is_ordered else ()))
@@ -139,16 +149,20 @@ def _fails_only_when_dead(trial: Trial) -> bool:
     return not trial.cut_short and all(is_dead(attempt.case) for attempt in trial.failed)
 
 
-def _off_every_route(marked: frozenset[Cell], maze: Maze) -> list[Cell]:
-    """Marks on walls, cut off from the start (the goal first), or in dead ends."""
+def _cut_off(marked: frozenset[Cell], maze: Maze) -> list[Cell]:
+    """Marks on walls, or that no marks join to the start. The goal comes first."""
     left = {cell for cell in marked if maze.grid.is_open(*cell)} - {maze.start}
     joined = [maze.start]
     for cell in joined:
         joined += (onward := left.intersection(maze.around(cell)))
         left -= onward
-    cut_off = sorted(marked.difference(joined), key=lambda cell: (cell not in maze.goals, cell))
-    tips = [cell for cell in joined[1:] if len(marked.intersection(maze.around(cell))) < 2]
-    return cut_off or sorted(set(tips).difference(maze.goals))
+    return sorted(marked.difference(joined), key=lambda cell: (cell not in maze.goals, cell))
+
+
+def _off_every_route(marked: frozenset[Cell], maze: Maze) -> list[Cell]:
+    """Marks that are cut off, or in dead ends."""
+    tips = {cell for cell in marked if len(marked.intersection(maze.around(cell))) < 2}
+    return _cut_off(marked, maze) or sorted(tips - {maze.start, *maze.goals})
 
 
 def _departure(attempt: Attempt, expected: list[Cell]) -> Finding:

@@ -15,6 +15,7 @@ from grader.labs.search.demands import Demand
 from grader.labs.search.description import ABOUT_ANOTHER, CheckTable, MazeTable, read_description
 from grader.labs.search.reading import AnswerReader
 from grader.labs.search.routes import is_dead
+from grader.labs.search.samples import sample_answer
 
 _CASES = "grader.labs.search.cases"
 _FRAMES_PER_CELL = 4
@@ -41,16 +42,21 @@ def describe(bare: Lab, tables: Mapping[str, Any]) -> Lab:
         case_for=lazy(f"{_CASES}:described_case", bounds=description.bounds),
         recursion_limit=1000 + _FRAMES_PER_CELL * maze.largest[0] * maze.largest[1],
         matches=tuple(name for name, check in own.items() if check.demand == "match"),
-        facts={"description": description},
+        facts={
+            "description": description,
+            "sample_answer": partial(sample_answer, maze=maze),
+            "files_mark_ends": bool(posing.marked_in_files(maze)),
+        },
     )
 
 
 def _answers(name: str, check: CheckTable, maze: MazeTable) -> Answers:
     demand = Demand(check)
-    has_dead = (check.dead is not None or "yes-no" in check.forms) and not check.demand.endswith("hand")
 
     def suits(case: Case) -> bool:
-        return (has_dead or not is_dead(case)) and (not demand.is_ordered or check.must in case.key)
+        if is_dead(case) and not check.has_dead_mazes:
+            return False
+        return not demand.is_ordered or check.must in case.key
 
     def calls(case: Case) -> Iterator[Call]:
         if suits(case):

@@ -118,6 +118,15 @@ class CheckTable(Struct, frozen=True):
                 return list(value) if isinstance(value, tuple) else value
         return Message(self.dead)
 
+    @property
+    def has_dead_mazes(self) -> bool:
+        return (self.dead is not None or "yes-no" in self.forms) and not self.demand.endswith("hand")
+
+    @property
+    def needs_yes_or_no(self) -> bool:
+        """Whether a function must return true or false beside its route."""
+        return self.run is None and "yes-no" in self.forms and self.demand != "reach"
+
     def shows(self, form: str) -> bool:
         """Whether an answer in this form is enough by itself."""
         return self.demand in _FORMS[form]
@@ -237,9 +246,7 @@ def _checked(check: CheckTable, maze: MazeTable) -> CheckTable:
             )
         if check.demand == "linear" and min(maze.largest) < _SHORTEST_TIMED_SIDE:
             side = _SHORTEST_TIMED_SIDE
-            raise InputError(
-                f": run time needs larger mazes. Set maze.largest to [{side}, {side}] or more."
-            )
+            raise InputError(f": run time needs larger mazes. Set maze.largest to [{side}, {side}] or more.")
         return check
     if check.of:
         raise InputError(".of goes with must = linear or memory-safe, or with uses and avoids.")

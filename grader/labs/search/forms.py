@@ -15,8 +15,13 @@ from grader.core.model import Cell
 from grader.labs.search.description import CheckTable, MazeTable
 from grader.labs.search.routes import Maze, as_cells
 
-_MOVES = ((-1, 0), (1, 0), (0, -1), (0, 1))  # up, down, left, right
+MOVES = ((-1, 0), (1, 0), (0, -1), (0, 1))  # up, down, left, right
 _NUMBER = re.compile(r"-?\d{1,9}")
+_DECIMAL = re.compile(r"(-?\d{1,9})(\.\d+)?")
+_CELL = re.compile(r"[(\[] *\d+ *, *\d+ *[)\]]")
+_DENIAL = re.compile(
+    r"\b(no|not|none|cannot|false|impossible|unreachable|unsolvable)\b|n't\b|[不无没]", re.IGNORECASE
+)
 
 
 class Count(Struct, frozen=True):
@@ -67,7 +72,7 @@ def _moves(value: Any, context: Context) -> list[Any]:
         value = "".join(value)
     if not isinstance(value, str):
         return []
-    steps = dict(zip(context.detail.upper(), _MOVES, strict=True))
+    steps = dict(zip(context.detail.upper(), MOVES, strict=True))
     letters = re.sub(r"[\s,]", "", value.upper())
     if not set(letters) <= set(steps):
         return []
@@ -140,22 +145,47 @@ def _printed_cells(text: str, context: Context) -> list[Any]:
 
 
 def _printed_moves(text: str, context: Context) -> list[Any]:
-    """The longest run of the letters that is no part of a word."""
-    letters = re.escape(context.detail)
-    runs = re.findall(rf"(?<!\w)[{letters}]+(?:[\s,]+[{letters}]+)*(?!\w)", text)
-    return _moves(max(runs, key=len, default=""), context)
+    """The last run of the letters that leads to the goal, since words such as NEW are runs too."""
+    maze, letters = context.maze, context.detail
+    runs = _runs(text, letters)
+    for run in reversed(["", *_runs(text, letters.swapcase()), *runs]):
+        (route,) = _moves(run, context)
+        if tuple(route[-1]) in maze.goals:
+            return [route]
+    return _moves(max(runs, key=len, default=None), context)
 
 
-def _last_number(read: Reader) -> Reader:
-    return lambda text, context: [
-        claim for last in _NUMBER.findall(text)[-1:] for claim in read(int(last), context)
-    ]
+def _runs(text: str, letters: str) -> list[str]:
+    """Of the letters, with any signs between them but no other word: in each line, then in all."""
+    letter = f"[{re.escape(letters)}]"
+    run = re.compile(rf"(?<!\w){letter}+(?:[^\w{re.escape(letters)}]+{letter}+)*(?!\w)")
+    found = (each for part in (*text.splitlines(), text) for each in run.findall(part))
+    return ["".join(re.findall(letter, each)) for each in found]
+
+
+def last_number(text: str) -> int | None:
+    """Cells and fractions, such as a time, are passed over."""
+    numbers = _DECIMAL.findall(_CELL.sub(" ", text))
+    return next((int(whole) for whole, fraction in reversed(numbers) if fraction in ("", ".0")), None)
+
+
+def last_words(text: str) -> str:
+    """What a program said last, without the prompts that stand before it in the line."""
+    return re.split(r"[\n:?]", text.rstrip(" \t\r\n:?"))[-1].strip()
+
+
+def _printed_yes(text: str, context: Context) -> list[Any]:
+    """The message for a dead maze is not there. A no in other words is neither answer."""
+    if not text.strip():
+        return []
+    last = last_words(text)
+    return [Unread(last) if _DENIAL.search(last) else True]
 
 
 PRINTED: dict[str, Reader] = RETURNED | {
-    "yes-no": lambda text, _: [True] if text.strip() else [],  # the message for a dead maze is not there
+    "yes-no": _printed_yes,
     "cells": _printed_cells,
     "moves": _printed_moves,
-    "steps": _last_number(RETURNED["steps"]),
-    "length": _last_number(RETURNED["length"]),
+    "steps": lambda text, context: RETURNED["steps"](last_number(text), context),
+    "length": lambda text, context: RETURNED["length"](last_number(text), context),
 }

@@ -101,17 +101,21 @@ def _text(rows: list[list[Any]], maze: MazeTable, numbers: dict[str, Any]) -> st
     return "\n".join([*header, *(maze.separator.join(map(str, row)) for row in rows)]) + "\n"
 
 
-def _as_filed(maze: MazeTable) -> MazeTable:
-    """How a file of the instructor's has it: with S and G for ends that nothing else in it shows."""
+def marked_in_files(maze: MazeTable) -> dict[str, str]:
+    """A maze file has S and G for ends that nothing else in it shows."""
     in_header = placeholders(maze.header)
     ends = {"start": START, "goal": GOAL}
-    marked = {
+    return {
         end: symbol
         for end, symbol in ends.items()
         if getattr(maze, end) == "given" and f"{end}_row" not in in_header
     }
+
+
+def _as_filed(maze: MazeTable) -> MazeTable:
+    """How a file of the instructor's has it."""
     is_wide = any(len(str(symbol)) > 1 for symbol in (maze.wall, maze.open))
-    return replace(maze, separator=maze.separator or (" " if is_wide else ""), **marked)
+    return replace(maze, separator=maze.separator or (" " if is_wide else ""), **marked_in_files(maze))
 
 
 def write_maze(grid: Grid, maze: MazeTable, base: int) -> str:

@@ -50,10 +50,13 @@ class AnswerReader:
         return claims
 
     def _of_a_program(self, call: Call, printed: Any) -> Part:
-        if self._is_in_words(printed):
+        if not isinstance(printed, str):
+            return []
+        # A number for a dead maze stands where the count would. Elsewhere, it may be part of a table.
+        is_count = re.fullmatch(r"-?\d+", str(self._dead)) and self._forms.keys() <= {"steps", "length"}
+        if self._is_in_words(str(forms.last_number(printed)) if is_count else printed):
             return [None]
-        enough = filter(self._check.shows, self._forms)
-        return self._claims(call, printed, forms.PRINTED, enough) if isinstance(printed, str) else []
+        return self._claims(call, printed, forms.PRINTED, filter(self._check.shows, self._forms))
 
     def _of_a_function(self, call: Call, returned: Any, after: Any, printed: Any) -> list[Part]:
         drawn = [name for name in self._forms if name in forms.DRAWN]
@@ -68,8 +71,7 @@ class AnswerReader:
         if None in told and "visit-numbers" not in self._forms:
             return [told]  # marks that a failed search left behind are no claim
         parts = [told] if told else self._returned_together(call, returned)
-        needs_yes_or_no = "yes-no" in self._forms and self._check.demand != "reach"
-        if needs_yes_or_no and not any(True in part or None in part for part in parts):
+        if self._check.needs_yes_or_no and not any(True in part or None in part for part in parts):
             return []
         return [made, *parts]
 
@@ -92,5 +94,12 @@ class AnswerReader:
         """Whatever its case, blanks and punctuation."""
         if not isinstance(self._dead, Message) or not isinstance(text, str):
             return False
-        words = r"\W*".join(re.findall(r"-?\w+", self._dead)) or re.escape(self._dead)
-        return bool(re.search(rf"(?<![a-z0-9]){words}(?![a-z0-9])", text, re.IGNORECASE))
+        words = re.findall(r"-?\w+", self._dead)
+        pattern = r"\W*".join(words) or re.escape(self._dead)
+        message = re.compile(rf"(?<![a-z0-9]){pattern}(?![a-z0-9])", re.IGNORECASE)
+        if len(words) == 1 and words[0].isascii():
+            # One word may be chance in the middle of a line, as in "Enter no. of rows".
+            lines = (re.findall(r"-?\w+", line) for line in text.splitlines())
+            ends = [word for line in lines for word in line[:1] + line[-1:]]
+            text = " ".join([*ends, forms.last_words(text)])
+        return bool(message.search(text))

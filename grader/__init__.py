@@ -1,6 +1,6 @@
 """A grader for maze labs. Submissions and plugins mark their hooks with `hookimpl`."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["hookimpl", "hookspec"]
 
 # Neither pluggy nor typing is imported yet, so that `grade` can start its sandbox first.

@@ -66,6 +66,10 @@ FORMS = {
         'must = "any"\nanswer = "moves NSWE"',
         *("return list(letters(route(rows, -1)))", "return letters(route(rows))[:-1]", "exit-left-out"),
     ),
+    "no moves for a dead maze": (
+        'must = "shortest"\nanswer = "moves NSWE"\ndead = "None"',
+        *("return letters(route(rows))", 'return ""', "says-dead"),
+    ),
     "cells from 1": (
         'must = "any"\nanswer = "cells"\nbase = 1',
         *("return [(r + 1, c + 1) for r, c in route(rows)]", "return route(rows)", "positions-from-zero"),

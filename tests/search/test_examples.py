@@ -87,7 +87,11 @@ def test_a_banned_module_is_found_under_any_name_and_in_a_helper(grade, describe
 @pytest.mark.parametrize(
     ("name", "said", "unsaid"),
     [
-        ("python-exact-order", ["It must also return true", "stops once it steps on the goal"], ["Or:"]),
+        (
+            "python-exact-order",
+            ["It must also return true", "stops once it steps on the goal"],
+            ["Or:", "return it"],
+        ),
         ("python-course-class", ["Complete the starter", "A right answer"], ["def run_bfs"]),
         ("cpp-yes-no", ["has 10 rows and 10 columns.", "walls all round."], ["A right answer"]),
     ],

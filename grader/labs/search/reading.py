@@ -87,7 +87,7 @@ class AnswerReader:
     def _means_dead(self, value: Any) -> bool:
         if self._check.dead is None or isinstance(self._dead, Message):
             return self._is_in_words(value)
-        nothing: tuple[object, ...] = (None, [])  # C and C++ have no None
+        nothing: tuple[object, ...] = (None, [], "")  # C and C++ have no None
         return bool(value == self._dead) or (self._dead in nothing and value in nothing)
 
     def _is_in_words(self, text: Any) -> bool:

@@ -51,7 +51,7 @@ def try_kit(python: Path, kit: Path) -> None:
         "迷宫 作业.py, line" in shown and "slept" not in shown,
         shown,
     )
-    left = [each for each in psutil.process_iter(["cmdline"]) if "orphan" in str(each.info["cmdline"])]
+    left = [each for each in psutil.process_iter(["cmdline"]) if "spawned_main" in str(each.info["cmdline"])]
     expect("and leaves no process", not left, left)
 
     shutil.copy(ROOT / "submissions/first-visits-kept/maze.py", kit / "mine/迷宫 作业.py")

@@ -267,3 +267,9 @@ def test_cases_keep_their_bounds_and_their_answers_agree_with_networkx(bounds, s
         assert len(route or ()) == distance + 1
         for changed in (route, route[1:], route + route[-2:-1], route[:1] + route[2:]) if route else ():
             assert is_route(case, list(map(list, changed))) == (not first_flaw(maze, changed))
+
+
+def test_a_yes_may_hold_a_denial_of_something_else(grade, described):
+    grader = described(SMALL + RUNS + 'run = ""\nmust = "reach"\nanswer = "yes-no"\ndead = "Dead maze"')
+    script = READS.format("sys.stdin") + "print('Found, no errors' if route(rows) else 'Dead maze')"
+    assert not lost(grade(HELPERS + script, grader))

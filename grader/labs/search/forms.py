@@ -19,6 +19,7 @@ MOVES = ((-1, 0), (1, 0), (0, -1), (0, 1))  # up, down, left, right
 _NUMBER = re.compile(r"-?\d{1,9}")
 _DECIMAL = re.compile(r"(-?\d{1,9})(\.\d+)?")
 _CELL = re.compile(r"[(\[] *\d+ *, *\d+ *[)\]]")
+_AFFIRMATION = re.compile(r"\b(yes|true|found|exists|possible|reachable|solvable)\b", re.IGNORECASE)
 _DENIAL = re.compile(
     r"\b(no|not|none|cannot|false|impossible|unreachable|unsolvable)\b|n't\b|[不无没]", re.IGNORECASE
 )
@@ -179,7 +180,8 @@ def _printed_yes(text: str, context: Context) -> list[Any]:
     if not text.strip():
         return []
     last = last_words(text)
-    return [Unread(last) if _DENIAL.search(last) else True]
+    affirms = (_AFFIRMATION.search(each) and not _DENIAL.search(each) for each in re.split("[,;.!(]", last))
+    return [Unread(last) if _DENIAL.search(last) and not any(affirms) else True]
 
 
 PRINTED: dict[str, Reader] = RETURNED | {

@@ -21,6 +21,8 @@ sys.path.append(str(ROOT / "tests"))
 from cpp_examples import MISTAKES  # noqa: E402
 
 GRADE = str(Path(sys.executable).with_name("grade"))
+# Compilers notice one mistake at different lines, and a loop is stopped wherever it happens to be.
+LINE_MAY_DIFFER = ("compile-error", "out-of-time")
 Marks = dict[str, tuple[object, ...]]
 
 
@@ -47,7 +49,7 @@ def losses(submission: dict) -> list[tuple[object, ...]]:
     for check in submission["checks"]:
         if check["verdict"] != "passed":
             first = next(iter(check["findings"]), {})
-            if first.get("label") == "compile-error":  # compilers may notice one mistake at different lines
+            if first.get("label") in LINE_MAY_DIFFER:
                 first["line"] = None
             lost.append((check["id"], check["status"], check["score"], first.get("label"), first.get("line")))
     return lost

@@ -2,7 +2,7 @@
 
 import pytest
 from cpp_examples import LEFT, MAZE, STEP, maze
-from support import check_of, lost
+from support import ROOT, check_of, lost
 
 from grader.languages.cpp import building
 
@@ -48,6 +48,15 @@ def test_an_error_outside_every_function_costs_the_cheapest_check(grade):
     assert lost(result) == {"turn_right"}
     slip = check_of(result, "turn_right").findings[-1]
     assert (slip.edit.function, slip.edit.text) == ("", "int *posi;\n")
+
+
+def test_a_slip_in_the_head_of_a_menu_programs_method_is_found(grade):
+    files = {
+        path.name: path.read_bytes()
+        for path in (ROOT / "tests/data/solutions/eight-cpp-classes-files").iterdir()
+    }
+    files["Menu.cpp"] = files["Menu.cpp"].replace(b"void Menu::run", b"vpid Menu::run")
+    assert [check.id for check in grade(files).checks if check.near_miss] == ["shortest_path"]
 
 
 @pytest.mark.parametrize("body", ["TurnRight(heading);", "I have no idea"])

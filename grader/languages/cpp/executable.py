@@ -33,7 +33,16 @@ def _reader(parameter: Parameter) -> str:
 
 
 class CppExecutable(Executable):
-    def __init__(self, interface: Interface, steps: Collection[str], runner: Runner, has_main: bool) -> None:
+    def __init__(
+        self,
+        interface: Interface,
+        steps: Collection[str],
+        runner: Runner,
+        has_main: bool,
+        removal: Finding | None,
+    ) -> None:
+        """`removal` is the compile error for which a function was left out, and so is undefined."""
+        self._removal = removal
         self._interface, self._steps, self._runner = interface, steps, runner
         self.has_main = has_main
         roles = set(steps) - {"main"}
@@ -53,7 +62,11 @@ class CppExecutable(Executable):
         for job, run in zip(jobs, runs, strict=False):
             if job.case:
                 self.usage.record(len(job.case.grid.cells), run)
-        return list(map(_with_values, runs, plans))
+        return list(map(_with_values, map(self._explained, runs), plans))
+
+    def _explained(self, run: Execution) -> Execution:
+        is_undefined = run.fault and run.fault.label == "undefined-name"
+        return replace(run, fault=self._removal) if is_undefined and self._removal else run
 
     def unset_read(self, jobs: Sequence[Job], meaning: Callable[[Execution], object]) -> Finding | None:
         for job in jobs:

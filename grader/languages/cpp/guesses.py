@@ -235,8 +235,9 @@ class Guesser:
                         yield from self._respelt(meant, token[0])
                     yield self._replace(token, meant, SPELLING)
             elif not named and not habits.knows(token[0]):
-                meant_words = (each for each in _close_to(token[0], vocabulary)[:1] if habits.knows(each))
-                yield from (self._replace(token, meant, SPELLING) for meant in meant_words)
+                likeliest = _close_to(token[0], vocabulary)[:1]
+                known = (each for each in likeliest if habits.knows(each) or each in self._quoted)
+                yield from (self._replace(token, meant, SPELLING) for meant in known)
 
     def _respelt(self, word: str, meant: str) -> Iterator[Guess]:
         for source in self._sources:

@@ -143,9 +143,8 @@ class CppProgram(Program):
         return (each for batch in batches for each in calling.call_in_maze(running.executable, script, batch))
 
     def carries_over(self, function: str) -> Finding | None:
-        is_driven = self._signatures[function].dialogue and not self._version.lacks(
-            self._signatures[function]
-        )
+        signature = self._signatures[function]
+        is_driven = signature.dialogue and not self._version.lacks(signature)
         return self._running().console.carries_over(function) if is_driven else None
 
     def memory_fault(self, rounds: Sequence[Sequence[Call]]) -> Finding | None:

@@ -50,7 +50,11 @@ class Version:
         if not binary:
             return None
         runner = Runner(self.workspace, binary, self._place, broken)
-        return CppExecutable(self.interface, steps - self.repairs.unusable, runner, self._has_own_main)
+        removals = (
+            flaw.finding for each, flaw in self.repairs.broken.items() if each in self.repairs.removed
+        )
+        usable = steps - self.repairs.unusable
+        return CppExecutable(self.interface, usable, runner, self._has_own_main, next(removals, None))
 
     def _place(self, file: str, line: int) -> Place | None:
         stem = file.rpartition("/")[2].partition(".")[0]

@@ -198,7 +198,7 @@ MISTAKES = {
         "cannot-run",
     ),
     "prose-outside-every-function": (
-        maze("int n = 0;", "int n = 0;\nName: Li Ming, 2024 / 17\n\nClass two (CS)"),
+        maze("enum Direction", "Name: Li Ming, 2024 / 17\n\n@class <two.cs>\nenum Direction"),
         {"turn_right"},
         "cannot-run",
     ),

@@ -54,7 +54,7 @@ class Repairs:
         self.unusable: set[str] = set()  # the steps that are left out
         self.hoisted: set[tuple[Function, str]] = set()
         self._changes: list[tuple[Source, mending.Change]] = []
-        self._lines_left_out: set[tuple[Source, int]] = set()
+        self.stray_lines: set[tuple[Source, int]] = set()
 
     def applied_to(self, plan: Plan) -> Plan:
         changes = {source: list(own) for source, own in plan.changes.items()}
@@ -95,6 +95,9 @@ class Repairs:
                 each.file.removeprefix(_STEP) for each in errors if each.file.startswith(_STEP)
             )
             return True
+        if flaws[0].text.startswith("stray"):  # such errors are told before all others
+            first = flaws[0].source
+            flaws.sort(key=lambda flaw: (flaw.source is not first, flaw.line))
         for flaw in flaws:
             if not self._leave_out_function(flaw, was_broken=flaw.function in before):
                 return flaw is not flaws[0] or self._leave_out_other(flaw)  # a later one may only follow
@@ -121,7 +124,7 @@ class Repairs:
     def _follows_an_end(self, source: Source, offset: int) -> bool:
         """If it does not, the cause of an error here lies in what comes before."""
         before = source.bare[:offset].rstrip()
-        return before[-1:] in ";{}" or (source, source.lines.number(len(before))) in self._lines_left_out
+        return before[-1:] in ";{}" or (source, source.lines.number(len(before))) in self.stray_lines
 
     def _leave_out_other(self, flaw: Flaw) -> bool:
         """The file that is there only for its main, or stray lines outside every function."""
@@ -131,14 +134,14 @@ class Repairs:
             self.units.remove(launcher)
             self.unusable.add("main")
             return True
-        if not (source := flaw.source) or flaw.function or (source, flaw.line) in self._lines_left_out:
+        if not (source := flaw.source) or flaw.function or (source, flaw.line) in self.stray_lines:
             return False
         lines = (
             _stray_lines(source, flaw.line)
             if self._follows_an_end(source, source.lines.span(flaw.line)[0])
             else []
         )
-        self._lines_left_out.update((source, line) for line in lines)
+        self.stray_lines.update((source, line) for line in lines)
         self._changes += [(source, mending.replacing(source, source.lines.span(line), "")) for line in lines]
         return bool(lines)
 

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import closing
 from functools import cached_property
 from typing import TypeVar
@@ -66,6 +66,15 @@ class Source:
     @cached_property
     def main(self) -> Function | None:
         return next((f for f in self.syntax.functions if f.name in MAIN_NAMES and not f.owner), None)
+
+    def ignoring(self, lines: Collection[int]) -> "Source":
+        """The same file, for the parser to read without these lines."""
+        other = Source(self.index, self.name, self.text, self.is_gbk)
+        numbered = enumerate(self.with_directives.split("\n"), 1)
+        other.with_directives = "\n".join(
+            lexing.blank(text) if line in lines else text for line, text in numbered
+        )
+        return other
 
     def function_at(self, line: int) -> Function | None:
         """The one whose lines, from its head to its last brace, include this one."""

@@ -14,7 +14,7 @@ from grader.languages.cpp.interface import Interface
 from grader.languages.cpp.plan import Dialect, Plan
 from grader.languages.cpp.repairs import Flaw
 from grader.languages.cpp.runner import Runner
-from grader.languages.cpp.source import Source
+from grader.languages.cpp.source import Source, parse
 from grader.languages.cpp.syntax import Function
 from grader.languages.cpp.toolchain import Workspace
 from grader.languages.cpp.units import Files, name_of
@@ -31,8 +31,17 @@ class Version:
         is_hopeless: Callable[[Flaw], bool] = lambda flaw: False,
     ) -> None:
         self.sources, self.signatures, self.workspace = sources, signatures, workspace
-        self.project = Files(sources, signatures).project(chosen)
-        self.builder = Builder(workspace, self.project, likely)
+        self._build(chosen, likely, is_hopeless)
+        stray = self.repairs.stray_lines
+        if self.binary and stray and len(self.interface.bindings) < len(self.interface.signatures):
+            # The parser may have taken what follows a stray line for a part of it.
+            self.sources = [each.ignoring({line for own, line in stray if own is each}) for each in sources]
+            parse(self.sources, self.sources, workspace.sandbox)
+            self._build(chosen, likely, is_hopeless)
+
+    def _build(self, chosen: str, likely: Dialect | None, is_hopeless: Callable[[Flaw], bool]) -> None:
+        self.project = Files(self.sources, self.signatures).project(chosen)
+        self.builder = Builder(self.workspace, self.project, likely)
         self.repairs = self.builder.repairs
         self.binary = self.builder.build(self._plan, is_hopeless)
 

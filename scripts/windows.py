@@ -59,18 +59,10 @@ def try_kit(python: Path, kit: Path) -> None:
         shown = windows("grader", "mine", "--trust", "--lang", lang, status=1, PYTHONIOENCODING=encoding)
         expect(f"a {encoding} console shows the report", "75/100" in shown and "# X" in shown, shown)
 
-    examples = Path(shutil.copytree(ROOT / "submissions", kit.with_name("全班 class")))
+    other_lab = shutil.ignore_patterns("*eight-way*")  # a kit holds one lab's answers
+    examples = Path(shutil.copytree(ROOT / "submissions", kit.with_name("全班 class"), ignore=other_lab))
     grade(examples, "--json", examples.with_name("linux.json"), cwd=ROOT)
-    windows(
-        "grader",
-        "../全班 class",
-        "--trust",
-        "--assignment",
-        "../none.toml",
-        "--json",
-        "../wine.json",
-        status=3,
-    )
+    windows("grader", "../全班 class", "--trust", "--json", "../wine.json", status=3)
     linux, wine = (
         {each["name"]: each["score"] for each in json.loads(kit.with_name(name).read_bytes())["submissions"]}
         for name in ("linux.json", "wine.json")
@@ -82,6 +74,5 @@ def try_kit(python: Path, kit: Path) -> None:
 if __name__ == "__main__":
     with workshop() as folder:
         os.environ |= {"WINEPREFIX": str(folder / "wine"), "WINEDEBUG": "-all", "LC_ALL": "C.UTF-8"}
-        (folder / "none.toml").touch()
         grade("handout", "我的 lab", cwd=folder)
         try_kit(install(folder, folder / "我的 lab"), folder / "我的 lab")

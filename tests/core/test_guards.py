@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
-from support import RIGHT, ROOT, check_of, lost, with_body
+from support import RIGHT, ROOT, check_of, edited, lost, with_body
 
 from grader.core.model import Verdict
 from grader.core.storage import Cache
@@ -79,7 +79,7 @@ def targets(tmp_path, monkeypatch):
 
 def outcome(grade, using, code):
     """What the code raised at import, or "" if nothing."""
-    notes = grade(f"{IMPORTS}{code}\ndef turn_left(heading): return 0\n", using).notes
+    notes = grade(f"{IMPORTS}{code}\ndef turn_left(heading): return (heading - 1) % 4\n", using).notes
     return notes[0].params["error"] if notes else ""
 
 
@@ -109,11 +109,11 @@ import grader.reference"""
     assert outcome(grade, grader, look).startswith("ModuleNotFoundError")
 
 
-def test_nothing_is_left_for_the_next_student(grade, grader):
+def test_nothing_is_left_for_the_next_student(grade, grader, without_slips):
     nest = (
         "open('note', 'w').close()\nos.mkdir('locked', 0)\nfor _ in range(1500): os.mkdir('d'); os.chdir('d')"
     )
-    grade(f"import os\n{nest}\ndef turn_left(h): pass")
+    grade(f"import os\n{nest}\ndef turn_left(h): return (h - 1) % 4", without_slips)
     assert outcome(grade, grader, "assert os.listdir() == ['maze.py'], os.listdir()") == ""
 
 
@@ -135,9 +135,12 @@ def test_an_answer_that_equals_anything_is_not_right(grade):
 
 def test_walks_given_as_input_cannot_be_handed_back(grade):
     remember = with_body("remove_backtracking", "open('walks', 'a').write(f'{walk}\\n')")
-    # Only the mazes of the memory check, whose answers go unmarked, may come after a walk was given out.
-    cheat = "import os\nassert not os.path.exists('walks') or len(cells) == 13 * 11"
-    assert not lost(grade(with_body("walk_maze", cheat, remember))) - {"run_time"}
+    # A walk that is asked for after it was given out fails. Only the memory check, which marks no answer, does so.
+    given = (
+        "    import os\n    if os.path.exists('walks') and f'{walk}\\n' in open('walks').read(): return []\n"
+    )
+    source = edited(remember, "    return walk", given + "    return walk")
+    assert not lost(grade(source)) - {"run_time"}
 
 
 def descendants_when_busy(process):

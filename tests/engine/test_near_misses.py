@@ -93,7 +93,10 @@ def test_mostly_right_is_a_near_miss_and_the_rest_is_judged_on_what_it_solves(gr
 def test_a_table_of_the_public_answers_is_no_near_miss(grade, grader):
     public = [case for case in grader.suite(grader.plugins.labs["wall-follower"]).cases if case.draw < 2]
     table = {case.grid.cells: case.key["walk"] for case in public if case.size < 300}
-    result = grade(f"TABLE = {table}\n" + with_body("walk_maze", "return TABLE.get(cells)"))
+    others = RIGHT[: RIGHT.index("def walk_maze")]
+    result = grade(
+        f"{others}TABLE = {table}\ndef walk_maze(cells, width, height):\n    return TABLE.get(cells)\n"
+    )
     assert labels(result, "path") and not check_of(result, "path").near_miss
 
 

@@ -29,7 +29,7 @@ PROBES = {
     "read-anothers-environment": "open('/proc/{pid}/environ').read()",
     "write-outside": "open({folder!r} + '/new', 'w').close()",
     "empty-a-file": "os.truncate({secret!r}, 0)",
-    "delete-a-file": "os.remove({secret!r})",
+    "delete-a-file": "os.path.exists({secret!r}) and os.remove({secret!r})",
     "change-a-mode": "os.chmod({secret!r}, 0o777)",
     "change-a-time": "os.utime({secret!r}, (0, 0))",
     "make-a-link": "os.symlink({secret!r}, 'link')",

@@ -15,6 +15,7 @@ from grader.engine.functions import GIVEN
 from grader.engine.standing import MOSTLY_RIGHT
 
 _MOST_EDITS_VERIFIED = 3  # for one check; the language has already tried each on some cases
+_SMALL_CELLS = 17 * 17
 Results = Mapping[str, CheckResult]
 
 
@@ -65,7 +66,7 @@ class Mender:
         if name in functions.checks:
             standing = functions.standing(name)
             trial, verify = standing.trial, standing.caller.check.verify
-        elif extended := self.checks.first_failed_further(name):
+        elif (extended := self.checks.first_failed_further(name)) and _fails_when_small(extended[1]):
             standing, trial = extended
             trial, verify = standing.trial + trial, standing.verify
         else:
@@ -101,6 +102,11 @@ class Mender:
             for payer in own or direct or cured
         }
         return Charge(findings)
+
+
+def _fails_when_small(trial: Trial) -> bool:
+    """What only large mazes show is a limit on size, and no slip."""
+    return any(len(attempt.case.grid.cells) <= _SMALL_CELLS for attempt in trial.failed)
 
 
 def _is_no_worse(mended: Checks, before: Results) -> bool:

@@ -1,6 +1,6 @@
 """The lab's mazes, each with the reference's answers. Only this file needs the reference."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.resources import files
 from itertools import count, cycle, pairwise
 from pathlib import Path
@@ -16,6 +16,8 @@ from grader.maze.files import read_walled
 from grader.maze.generators import tree_maze
 from grader.maze.grid import WALL, Grid
 from grader.reference.wall_follower import maze as reference
+
+Walker = Callable[[Grid], list[int]]
 
 _LATTICE_ALGORITHMS = ("backtracker", "prim", "kruskal", "binary-tree")
 _LATTICE_SIZES = ((7, 7), (11, 9), (9, 13), (17, 17))
@@ -59,9 +61,15 @@ def solve(grid: Grid) -> list[int]:
     return [position - position // width for position in walk]
 
 
+def _solve_tree(grid: Grid) -> list[int]:
+    """Our own mazes are walled and have no loops, so the reference needs no watching."""
+    walk: list[int] = reference.walk_maze(grid.cells, grid.width, grid.height)
+    return walk
+
+
 def case_for(name: str, grid: Grid, hand: str = "right") -> Case:
     """An instructor's maze. It must be one on which every right answer gives the same walk."""
-    walk = _walk(grid, hand)
+    walk = _walk(grid, hand, solve)
     for position in walk[:-1]:
         row, column = divmod(position, grid.width)
         if column in (0, grid.width - 1) or (row == 0 and position != walk[0]):
@@ -70,28 +78,30 @@ def case_for(name: str, grid: Grid, hand: str = "right") -> Case:
         raise InputError("the walk comes back to the entrance and would leave through it")
     if grid.width - grid.rows()[-1].count(WALL) > 1:
         raise InputError("the last row has several open cells, so the exit is ambiguous")
-    return _case(name, name, grid, hand)
+    return _case(name, name, grid, hand, walker=solve)
 
 
-def _case(name: str, group: str, grid: Grid, hand: str, probed: bool = False) -> Case:
-    walk = _walk(grid, hand)
+def _case(
+    name: str, group: str, grid: Grid, hand: str, probed: bool = False, walker: Walker = _solve_tree
+) -> Case:
+    walk = _walk(grid, hand, walker)
     key: dict[str, Any] = {"hand": hand, "walk": walk, "route": reference.remove_backtracking(walk)}
-    key["other_hand"] = _moves(grid, "left" if hand == "right" else "right")
+    key["other_hand"] = _moves(grid, "left" if hand == "right" else "right", walker)
     if probed:
         key["ahead"] = _probes(grid, walk)
     return Case(name, group, grid, len(walk), key)
 
 
-def _walk(grid: Grid, hand: str) -> list[int]:
+def _walk(grid: Grid, hand: str, walker: Walker = _solve_tree) -> list[int]:
     """The left-hand walk is the right-hand walk in a mirror."""
     if hand == "right":
-        return solve(grid)
+        return walker(grid)
     top = grid.cells[: grid.width]
     entrance = len(top) - len(top.lstrip(WALL))
     one_door = Grid(
         grid.width, grid.height, top[: entrance + 1].ljust(grid.width, WALL) + grid.cells[grid.width :]
     )
-    return [at + grid.width - 1 - 2 * (at % grid.width) for at in solve(_mirrored(one_door))]
+    return [at + grid.width - 1 - 2 * (at % grid.width) for at in walker(_mirrored(one_door))]
 
 
 def _mirrored(grid: Grid) -> Grid:
@@ -103,12 +113,12 @@ def _facing(grid: Grid, hand: str) -> Grid:
     return grid if hand == "right" else _mirrored(grid)
 
 
-def _moves(grid: Grid, hand: str) -> str:
+def _moves(grid: Grid, hand: str, walker: Walker) -> str:
     """Kept only to recognise a walker that uses the wrong hand."""
     letters = dict(zip((grid.width, -1, -grid.width, 1), "DLUR", strict=True))
     try:
         return "".join(
-            letters[after - before] for before, after in pairwise(without_repeats(_walk(grid, hand)))
+            letters[after - before] for before, after in pairwise(without_repeats(_walk(grid, hand, walker)))
         )
     except InputError:
         return ""
@@ -136,7 +146,7 @@ def fixed_cases(hand: str = "right") -> Iterator[Case]:
     yield last
     for name in ("maze1", "maze2", "maze3"):
         grid = read_walled(Path(str(files("grader.mazes") / f"{name}.txt")))
-        yield _case(name, name, grid, hand, probed=name == "maze1")
+        yield _case(name, name, grid, hand, probed=name == "maze1", walker=solve)
     yield _case("long-walk", "long-walk", _facing(shapes.comb(29, 28), hand), hand)
     for number, size in enumerate(_MEMORY_SIZES, 1):
         grid = _ordinary("kruskal", size, Dice(number, "memory"), hand)

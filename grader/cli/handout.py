@@ -19,7 +19,7 @@ from grader.grading.suite import PUBLIC_SEED
 from grader.handout import bundles
 from grader.handout.wheel import zipped
 from grader.sandbox.pool import Sandbox, can_confine
-from grader.settings.assignment import FILE_NAME, Assignment
+from grader.settings.assignment import FILE_NAME, Assignment, settings_file
 from grader.settings.reading import read_assignment
 
 _NOBODYS_WORK = {".git", ".DS_Store", "Thumbs.db", "desktop.ini"}
@@ -119,7 +119,7 @@ def _parse(
         help="what students read; default: the locale's",
     )
     options = parser.parse_args(arguments)
-    file = options.assignment or (Path(FILE_NAME) if os.path.isfile(FILE_NAME) else None)
+    file = settings_file(options.assignment)
     if not file:
         return options, Assignment(options.lab or first)
     own = read_assignment(file, plugins.labs).lab

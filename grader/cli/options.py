@@ -19,7 +19,7 @@ from grader.intake.discover import discover
 from grader.intake.handin import Intake
 from grader.sandbox.pool import Sandbox
 from grader.settings import provenance, seal
-from grader.settings.assignment import FILE_NAME, Assignment
+from grader.settings.assignment import Assignment, settings_file
 
 
 def add_grading_options(parser: argparse.ArgumentParser, plugins: Plugins) -> None:
@@ -87,7 +87,7 @@ def _kit_assignment(options: argparse.Namespace, work: Path) -> Assignment:
 def _instructors_assignment(
     options: argparse.Namespace, paths: Sequence[Path], plugins: Plugins
 ) -> Assignment:
-    file = options.assignment or (Path(FILE_NAME) if os.path.isfile(FILE_NAME) else None)
+    file = settings_file(options.assignment)
     treat_as = getattr(options, "treat_as", None)
     is_class = partial(_is_class, plugins, treat_as=treat_as)
     if not options.assignment and provenance.is_kit(Path()):
@@ -124,6 +124,4 @@ def _is_class(plugins: Plugins, folder: Path, treat_as: str | None = None) -> bo
 def find_hand_ins(
     paths: Sequence[Path], plugins: Plugins, encoding: str | None = None, treat_as: str | None = None
 ) -> Intake:
-    suffixes = {suffix for language in plugins.languages.values() for suffix in language.suffixes}
-    functions = {function for lab in plugins.labs.values() for function in lab.functions}
-    return discover(paths, suffixes, functions, encoding, treat_as)
+    return discover(paths, plugins.suffixes, plugins.functions, encoding, treat_as)

@@ -13,7 +13,7 @@ from grader.cli.options import find_hand_ins
 from grader.cli.outputs import write_reports
 from grader.core.catalogue import Catalogue
 from grader.core.errors import InputError
-from grader.core.model import Mark, Verdict
+from grader.core.model import Mark
 from grader.core.text import clean
 from grader.gradebook.marking import grade_intake
 from grader.grading.plugins import Plugins
@@ -59,7 +59,7 @@ def watch(options: argparse.Namespace, marking: Marking) -> int:
 
 def changes(before: Mark, after: Mark, words: Catalogue) -> list[Text]:
     was, now = (
-        {check.id: check.verdict is Verdict.PASSED for check in mark.result.checks if check.verdict.graded}
+        {check.id: check.passed for check in mark.result.checks if check.verdict.graded}
         for mark in (before, after)
     )
     lines = [

@@ -74,6 +74,13 @@ class Finding(Struct, frozen=True, omit_defaults=True):
 class Doubt(Finding, frozen=True):
     """A reason for the instructor to look at a result."""
 
+    @classmethod
+    def of(cls, finding: Finding) -> "Doubt":
+        """For what leaves work without a mark."""
+        return cls(
+            finding.label, finding.params, finding.verdict, private=finding.private, place=finding.place
+        )
+
 
 class CheckResult(Struct, frozen=True, omit_defaults=True):
     id: str
@@ -85,6 +92,11 @@ class CheckResult(Struct, frozen=True, omit_defaults=True):
     @property
     def passed(self) -> bool:
         return self.verdict is Verdict.PASSED
+
+    @property
+    def is_credited(self) -> bool:
+        """It earns all of its points, or a share."""
+        return self.passed or self.near_miss
 
     @property
     def status(self) -> str:
@@ -134,6 +146,10 @@ class Result(Struct, frozen=True, omit_defaults=True):
     @property
     def review(self) -> bool:
         return bool(self.doubts)
+
+    @property
+    def all_passed(self) -> bool:
+        return all(check.passed for check in self.checks)
 
 
 class Student(Struct, frozen=True, omit_defaults=True):

@@ -118,7 +118,7 @@ def _unquoted(cell: str) -> str:
 
 def _reason(table: Table, row: int, column: int) -> str:
     """In an editor, nobody quotes a reason that holds a comma. But 7,5 unquoted shifts the cells too."""
-    last = max(index for index, cell in enumerate(table.rows[table.header]) if cell.strip())
+    last = table.last_column
     reason, spill = table.cell(row, column), table.rows[row][last + 1 :]
     spills = any(cell.strip() for cell in spill)
     if spills and (column != last or not reason or reason.isdigit()):

@@ -94,8 +94,7 @@ def _is_no_person(table: Table, row: int, columns: Mapping[str, Sequence[int]]) 
 def _check_row(
     table: Table, row: int, columns: Mapping[str, Sequence[int]], holders: dict[tuple[str, str], int]
 ) -> None:
-    last = max(index for index, cell in enumerate(table.rows[table.header]) if cell.strip())
-    if any(cell.strip() for cell in table.rows[row][last + 1 :]):
+    if any(cell.strip() for cell in table.rows[row][table.last_column + 1 :]):
         raise table.error(
             row, 'there are more cells than titles. Put a name such as "Okafor, Ngozi" in quotes.'
         )

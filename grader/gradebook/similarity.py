@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from importlib import resources
 from itertools import groupby, pairwise
 from operator import itemgetter
@@ -13,7 +12,6 @@ import numpy
 from numpy.typing import NDArray
 
 from grader.api.program import Files
-from grader.core.errors import GraderError
 from grader.core.model import Mark
 from grader.core.storage import digest
 from grader.core.text import source_text
@@ -21,7 +19,7 @@ from grader.gradebook.tokens import Tokens, token_lines
 from grader.grading.grader import Grader
 from grader.grading.run import Likeness, Passage, Run
 from grader.grading.starters import given_files
-from grader.intake.handin import HandIn, Unreadable
+from grader.intake.handin import HandIn
 
 _WINDOW = 25  # characters, once comments and spaces are gone and each name is one letter
 _LEAST_SHARED = 60  # fingerprints; fewer match by chance in a lab this small
@@ -66,10 +64,8 @@ def model_files(grader: Grader, lab: str, language: str) -> Files:
 
 
 def _graded(hand_in: HandIn, mark: Mark) -> Files:
-    with suppress(Unreadable, GraderError, OSError):
-        files = hand_in.read()
-        return {name: files[name] for name in mark.result.files if name in files} or files
-    return {}
+    files = hand_in.readable_files()
+    return {name: files[name] for name in mark.result.files if name in files} or files
 
 
 class _File(NamedTuple):

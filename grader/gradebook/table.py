@@ -36,6 +36,11 @@ class Table(Struct):
         cells = self.rows[row]
         return cells[column].strip() if column is not None and column < len(cells) else ""
 
+    @property
+    def last_column(self) -> int:
+        """The last that has a title."""
+        return max(index for index, cell in enumerate(self.rows[self.header]) if cell.strip())
+
     def error(self, row: int, problem: str) -> InputError:
         return InputError(f"{self.path}, line {self.lines[row]}: {problem}")
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from grader.api.lab import Lab
 from grader.api.program import Case, Files
 from grader.core.catalogue import Catalogue
-from grader.core.model import CheckResult, Doubt, Finding, Result, Verdict
+from grader.core.model import CheckResult, Doubt, Finding, Result
 from grader.core.text import source_text
 
 _LARGEST_SHOWN = 40 * 40  # cells
@@ -43,7 +43,7 @@ def with_changes_told(result: Result, files: Files, support: Files) -> Result:
         and source_text(content).split() != source_text(support[original]).split()
     ]
     notes = (*(Finding("support-replaced", {"file": name}) for name in changed), *result.notes)
-    if all(check.verdict is Verdict.PASSED for check in result.checks):
+    if result.all_passed:
         return replace(result, notes=notes)
     doubts = (Doubt("support-replaced", {"file": name}) for name in changed)
     return replace(result, notes=notes, doubts=(*result.doubts, *doubts))

@@ -65,7 +65,7 @@ class Grader:
         results = []
         for lab, language in self._readings(files):
             results.append(self._result_or_ungraded(files, fingerprint, lab, language))
-            if all(check.verdict is Verdict.PASSED for check in results[-1].checks):
+            if results[-1].all_passed:
                 break
         if not results:
             label = "no-lab-code" if self._judge.sources(files) else "no-code"
@@ -76,9 +76,7 @@ class Grader:
     def _merit(self, result: Result) -> Decimal:
         """The most that it may turn out to earn, so that no low mark is given while a better one is open."""
         points = self.assignment.points(self.plugins.labs[result.lab])
-        whole = (
-            check for check in result.checks if check.verdict is Verdict.PASSED or not check.verdict.graded
-        )
+        whole = (check for check in result.checks if check.passed or not check.verdict.graded)
         shares = (points[check.id] * self.assignment.near_miss for check in result.checks if check.near_miss)
         return sum((points[check.id] for check in whole), sum(shares, Decimal(0)))
 
@@ -161,9 +159,7 @@ class Grader:
         if not result.lab:
             raise InputError(f"{settings.file}: solution holds no source code of its own.")
         points = settings.points(lab)
-        failed = [
-            check for check in result.checks if check.verdict is not Verdict.PASSED and points[check.id]
-        ]
+        failed = [check for check in result.checks if not check.passed and points[check.id]]
         if not failed:
             self._solution_passes = True
             return
@@ -192,6 +188,6 @@ def _with_doubts(result: Result) -> Result:
         return result
     if open_checks := [check.id for check in result.checks if not check.verdict.graded]:
         return replace(result, doubts=(Doubt("checks-ungraded", {"checks": ", ".join(open_checks)}),))
-    earned = any(check.verdict is Verdict.PASSED or check.near_miss for check in result.checks)
+    earned = any(check.is_credited for check in result.checks)
     written = any(check.verdict is not Verdict.MISSING and not check.needs for check in result.checks)
     return replace(result, doubts=(Doubt("earned-nothing"),)) if written and not earned else result

@@ -48,6 +48,16 @@ class Plugins:
         plugins.labs = assignment.labs(self.installed_labs)
         return plugins
 
+    @property
+    def suffixes(self) -> set[str]:
+        """Of source files."""
+        return {suffix for language in self.languages.values() for suffix in language.suffixes}
+
+    @property
+    def functions(self) -> set[str]:
+        """All that students of any of the labs write."""
+        return {function for lab in self.labs.values() for function in lab.functions}
+
     def catalogue(self, lang: str) -> Catalogue:
         plugged = [lab.folder for lab in self.labs.values()]
         plugged += [language.folder for language in self.languages.values()]

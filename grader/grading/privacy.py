@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from grader.api.check import MEMORY_GROUP, Answers
 from grader.api.lab import Lab
 from grader.api.program import Case
-from grader.core.model import CheckResult, Finding, Result, Verdict
+from grader.core.model import CheckResult, Finding, Result
 from grader.engine.standing import MOSTLY_RIGHT
 
 F = TypeVar("F", bound=Finding)
@@ -60,7 +60,7 @@ def _explained(check: CheckResult, public: CheckResult | None) -> CheckResult:
 
 
 def _fails(check: CheckResult) -> bool:
-    return check.verdict.graded and check.verdict is not Verdict.PASSED
+    return check.verdict.graded and not check.passed
 
 
 def _explains_the_share(finding: Finding) -> bool:

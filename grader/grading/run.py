@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from grader import __version__
 from grader.api.lab import Lab
 from grader.core.catalogue import Catalogue
-from grader.core.model import Adjustment, CheckResult, Finding, Mark, Result, Student, Verdict
+from grader.core.model import Adjustment, CheckResult, Finding, Mark, Result, Student
 from grader.grading.privacy import redacted
 from grader.grading.suite import PUBLIC_SEED
 from grader.intake.handin import HandIn
@@ -96,7 +96,7 @@ def mark(
 
 
 def _score(check: CheckResult, weight: Decimal, near_miss_share: Decimal) -> Decimal | None:
-    if check.verdict is Verdict.PASSED or not weight:
+    if check.passed or not weight:
         return weight
     if not check.verdict.graded:
         return None

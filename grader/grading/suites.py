@@ -79,7 +79,7 @@ class Suites:
         reference = judge.run(files, lab, language, cases, seeks_slips=False)
         for check in reference.checks:
             # It need not keep a course's rules about the code.
-            if check.verdict is not Verdict.PASSED and check.id not in self._assignment.checks:
+            if not check.passed and check.id not in self._assignment.checks:
                 cause = " ".join(map(judge.english(lab, language.name).message, check.findings[-1:]))
                 kind = LastingError if check.verdict.graded else GraderError
                 raise kind(f"the reference itself fails {check.id} here: {cause}")
@@ -112,4 +112,4 @@ class Suites:
 
 
 def _passed(result: Result) -> tuple[str, ...]:
-    return tuple(check.id for check in result.checks if check.verdict is Verdict.PASSED)
+    return tuple(check.id for check in result.checks if check.passed)

@@ -14,8 +14,7 @@ _RARE_LAB = 4  # times fewer hand-ins than the usual lab has
 def unjudged(reason: Finding, lab: Lab | None = None, language: str = "") -> Result:
     """The reason stands for every check. Without a lab, `placed_in_labs` gives it one later."""
     checks = tuple(CheckResult.of(check, reason) for check in (lab.weights if lab else [""]))
-    doubt = Doubt(reason.label, reason.params, reason.verdict, private=reason.private)
-    return Result(lab.name if lab else "", language, checks, doubts=(doubt,))
+    return Result(lab.name if lab else "", language, checks, doubts=(Doubt.of(reason),))
 
 
 def placed_in_labs(results: Sequence[Result], labs: Sequence[Lab]) -> list[Result]:

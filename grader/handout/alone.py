@@ -14,8 +14,6 @@ from grader.intake.tree import OnDisk
 
 def grade_folder(grader: Grader, folder: Path, student: Student) -> Run:
     """`grade` would take a folder of several drafts for a class."""
-    plugins = grader.plugins
-    suffixes = {suffix for language in plugins.languages.values() for suffix in language.suffixes}
-    functions = {function for lab in plugins.labs.values() for function in lab.functions}
-    read = partial(Reader(suffixes, functions, None).read, [("", OnDisk(str(folder), folder.name, True))])
+    reader = Reader(grader.plugins.suffixes, grader.plugins.functions, None)
+    read = partial(reader.read, [("", OnDisk(str(folder), folder.name, True))])
     return grade_intake(grader, Intake([HandIn(student, read)], False))

@@ -55,7 +55,7 @@ def check(pytestconfig: pytest.Config) -> Callable[[str], None]:
 
     def check(name: str) -> None:
         __tracebackhide__ = True
-        if checks[name].verdict is Verdict.PASSED:
+        if checks[name].passed:
             return
         text = feedback_text(checks[name], words, mark.student.path)
         # Were every check skipped, say for want of a compiler, pytest would end in green.

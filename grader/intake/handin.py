@@ -1,10 +1,12 @@
 """One student's files, wherever they were found."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 
 from msgspec import Struct
 
 from grader.api.program import Files
+from grader.core.errors import GraderError
 from grader.core.model import Doubt, Finding, Student
 
 
@@ -30,11 +32,15 @@ class HandIn(Struct, frozen=True):
     notes: tuple[Finding, ...] = ()
     doubts: tuple[Doubt, ...] = ()
 
+    def readable_files(self) -> Files:
+        """For showing and comparing, after grading has told of what cannot be read."""
+        with suppress(Unreadable, GraderError, OSError):
+            return self.read()
+        return {}
+
 
 class Intake(Struct, frozen=True):
     hand_ins: list[HandIn]
     is_class: bool  # a folder or download of submissions, even of only one
-    passed_over: tuple[
-        Finding, ...
-    ] = ()  # the entries of a class that got no row, each with the param `file`
+    passed_over: tuple[Finding, ...] = ()  # entries that got no row, each with the param `file`
     whole_class: bool = False  # some path held a class, so that whoever is not here handed in nothing

@@ -23,15 +23,15 @@ def with_intake(result: Result, hand_in: HandIn, files: Files | None = None) -> 
 
 def _with_ignored(result: Result, files: Contents) -> Result:
     verdicts = {check.verdict for check in result.checks}
-    earned = Verdict.PASSED in verdicts or any(check.near_miss for check in result.checks)
+    earned = any(check.is_credited for check in result.checks)
     # Beside code that is all there but does not run, a document is the report and not the answer.
     is_broken = Verdict.MISSING not in verdicts and verdicts != {Verdict.WRONG}
     ignored = files.unread if earned or is_broken else files.unread + files.documents
     if not ignored:
         return result
-    if verdicts == {Verdict.PASSED}:
+    if result.all_passed:
         return replace(result, notes=(*result.notes, *ignored))
-    doubts = tuple(Doubt(finding.label, finding.params, finding.verdict) for finding in ignored)
+    doubts = tuple(map(Doubt.of, ignored))
     if earned:
         return replace(result, notes=(*result.notes, *ignored), doubts=(*doubts, *result.doubts))
     checks = tuple(CheckResult.of(check.id, ignored[0]) for check in result.checks)

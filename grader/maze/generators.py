@@ -121,7 +121,7 @@ ALGORITHMS: dict[str, Carver] = {
     "binary-tree": binary_tree,
     "free-form": free_form,
 }
-_AS_TEXT = bytes.maketrans(b"\0\1", (WALL + OPEN).encode())
+AS_TEXT = bytes.maketrans(b"\0\1", (WALL + OPEN).encode())
 
 
 def tree_maze(algorithm: str, width: int, height: int, dice: Dice, doors_within: int | None = None) -> Grid:
@@ -134,4 +134,4 @@ def tree_maze(algorithm: str, width: int, height: int, dice: Dice, doors_within:
         column = columns[dice.roll(len(columns))]
         for row in door_rows:
             cells[row * width + column] = 1
-    return Grid(width, height, cells.translate(_AS_TEXT).decode())
+    return Grid(width, height, cells.translate(AS_TEXT).decode())

@@ -12,7 +12,7 @@ from grader.gradebook.sheets import Filled
 from grader.gradebook.similarity import model_files
 from grader.grading.run import needs_review
 from grader.reports.causes import edit_line, reasons_to_look, slips
-from grader.reports.html.listing import files_of, listing, remarks_on, shared_listings
+from grader.reports.html.listing import listing, remarks_on, shared_listings
 from grader.reports.html.pages import environment, page_words
 from grader.reports.rows import adjustment_line
 from grader.reports.summary import figures, statistics
@@ -79,7 +79,7 @@ class Views:
 
     def student(self, index: int, selection: Selection) -> bytes:
         raw, mark = self.session.raw, self.session.marks[index]
-        words, files = raw.words_for(mark, self.words), files_of(raw.hand_ins[index])
+        words, files = raw.words_for(mark, self.words), raw.hand_ins[index].readable_files()
         remarks = remarks_on(mark, words)
         shown = [name for name in dict.fromkeys([*mark.result.files, *files]) if name in files]
         first_of_team = self.session.team(index)[0]  # who stands for them all in the comparison
@@ -124,9 +124,9 @@ class Views:
             result = raw.marks[pair.first].result
             other = model_files(self.session.marking.grader, result.lab, result.language)
         else:
-            other = files_of(raw.hand_ins[pair.second])
+            other = raw.hand_ins[pair.second].readable_files()
         sides = [
-            (pair.first, shared_listings(files_of(raw.hand_ins[pair.first]), pair.first_passages)),
+            (pair.first, shared_listings(raw.hand_ins[pair.first].readable_files(), pair.first_passages)),
             (pair.second, shared_listings(other, pair.second_passages)),
         ]
         return self._render("pair.html", number=number, pair=pair, sides=sides)

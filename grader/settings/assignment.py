@@ -1,8 +1,10 @@
 """The instructor's settings for one assignment."""
 
 import dataclasses
+import os
 from collections.abc import Mapping
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
@@ -14,6 +16,11 @@ from grader.settings.late import Late
 
 FILE_NAME = "grader.toml"
 LAB_TABLES = ("names", "options", "maze", "checks")  # only the lab knows what they may hold
+
+
+def settings_file(named: Path | None) -> Path | None:
+    """The one that the user named, or else the current folder's."""
+    return named or (Path(FILE_NAME) if os.path.isfile(FILE_NAME) else None)
 
 
 class Assignment(Struct, frozen=True, omit_defaults=True):

@@ -7,23 +7,21 @@ from grader.labs.search import solver
 from grader.labs.search.bounds import Bounds
 from grader.labs.search.routes import Maze
 from grader.maze.dice import Dice
-from grader.maze.generators import ALGORITHMS
+from grader.maze.generators import ALGORITHMS, AS_TEXT
 from grader.maze.grid import OPEN, WALL, Grid
-
-_AS_TEXT = bytes.maketrans(b"\0\1", (WALL + OPEN).encode())
 
 
 def scattered_grid(rows: int, columns: int, percent: int, dice: Dice) -> Grid:
     """Walls by chance alone, but for open corners. There may be no route."""
     is_open = dice.rolls(rows * columns, 100) >= percent
     is_open[0] = is_open[-1] = True
-    return Grid(columns, rows, is_open.tobytes().translate(_AS_TEXT).decode())
+    return Grid(columns, rows, is_open.tobytes().translate(AS_TEXT).decode())
 
 
 def carved(algorithm: str, rows: int, columns: int, dice: Dice) -> Grid:
     """Corridors without loops. Where a side is even, a passage leads from the last room to the corner."""
     width = columns + 2
-    whole = ALGORITHMS[algorithm](width, rows + 2, dice).translate(_AS_TEXT).decode()
+    whole = ALGORITHMS[algorithm](width, rows + 2, dice).translate(AS_TEXT).decode()
     grid = Grid.from_rows([whole[row * width + 1 : (row + 1) * width - 1] for row in range(1, rows + 1)])
     last_room_row = (rows - 1) // 2 * 2
     return _with(grid, OPEN, [(last_room_row, columns - 1), (rows - 1, columns - 1)])

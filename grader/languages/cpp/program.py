@@ -65,7 +65,7 @@ class CppProgram(Program):
             doubts.append(Doubt("does-not-compile", place=flaws[0].finding.place))
         for lack in map(self._version.lacks, self._signatures.values()):
             if lack and not lack.verdict.graded:
-                doubts.append(Doubt(lack.label, lack.params, lack.verdict, place=lack.place))
+                doubts.append(Doubt.of(lack))
         doubts += self._in_use.console.doubts if self._in_use else ()
         return tuple(doubt for index, doubt in enumerate(doubts) if doubt not in doubts[:index])
 

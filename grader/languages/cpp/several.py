@@ -13,7 +13,7 @@ class Unbuilt(Program):
     def __init__(self, why: Finding) -> None:
         self._why = why
         if not why.verdict.graded:
-            self.doubts = (Doubt(why.label, why.params, why.verdict),)
+            self.doubts = (Doubt.of(why),)
 
     def lacks(self, function: str) -> Finding:
         return self._why

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from contextlib import suppress
 from html import escape
 from typing import NamedTuple
 
@@ -10,11 +9,9 @@ from markupsafe import Markup
 
 from grader.api.program import Files
 from grader.core.catalogue import Catalogue
-from grader.core.errors import GraderError
 from grader.core.model import Mark
 from grader.gradebook.tokens import Tokens, is_cut, token_lines
 from grader.grading.run import Passage
-from grader.intake.handin import HandIn, Unreadable
 from grader.reports.causes import edit_line, findings_of, slips
 from grader.reports.rows import adjustment_line, one_line
 
@@ -40,12 +37,6 @@ class Listing(NamedTuple):
 
 
 Remarks = Mapping[tuple[str, int], list[Remark]]  # by file and line
-
-
-def files_of(hand_in: HandIn) -> Files:
-    with suppress(Unreadable, GraderError, OSError):
-        return hand_in.read()
-    return {}
 
 
 def remarks_on(mark: Mark, words: Catalogue) -> Remarks:

@@ -15,7 +15,7 @@ from grader.core.text import clean
 from grader.grading.run import Likeness, Run, highest_score, number, so_far, unmarked
 from grader.reports.feedback import failures, notes, replay_command
 from grader.reports.html.figures import maze_figure, strip, time_chart
-from grader.reports.html.listing import Listing, files_of, listing, remarks_on, shared_listings
+from grader.reports.html.listing import Listing, listing, remarks_on, shared_listings
 from grader.reports.rows import adjustment_lines, check_rows, class_words, is_adjusted
 from grader.reports.summary import flags, summarise
 
@@ -55,7 +55,7 @@ class Pages:
         """`run` is one from `Run.for_students()`."""
         mark = run.marks[index]
         words, reference = run.words_for(mark, self._words), run.references.get(mark.result.lab)
-        files = files_of(run.hand_ins[index]) if run.hand_ins else {}
+        files = run.hand_ins[index].readable_files() if run.hand_ins else {}
         remarks = remarks_on(mark, words)
         shown = dict.fromkeys([*mark.result.files, *(file for file, _ in remarks)])
         return self._render(
@@ -90,7 +90,9 @@ def _passages(run: Run, pair: Likeness) -> list[tuple[int, list[Listing]]]:
     sides = [(pair.first, pair.first_passages)]
     if pair.second is not None and not pair.identical:
         sides.append((pair.second, pair.second_passages))
-    return [(index, shared_listings(files_of(run.hand_ins[index]), passages)) for index, passages in sides]
+    return [
+        (index, shared_listings(run.hand_ins[index].readable_files(), passages)) for index, passages in sides
+    ]
 
 
 def tally_table(mark: Mark) -> tuple[list[str], dict[str, list[Tally | None]]]:

@@ -10,10 +10,9 @@ from grader.core.model import Edit, Verdict
 from grader.core.text import clean
 from grader.languages.python.questions import encoded
 from grader.languages.python.runner import IMPORT_SIZE, UNDECODABLE, Runner, decode
-from grader.languages.python.slips.wire import Begin, Plan, Ran, Show, Shown, Task, Try
+from grader.languages.python.slips.wire import MOST_EDITS, Begin, Plan, Ran, Show, Shown, Task, Try
 
 MOST_STEPS = 1_500_000  # turns of loops, over all edits
-_MOST_TRIED = 6000
 _STEPS_OF_A_CRASH, _STEPS_OF_A_HANG = 50_000, 500_000  # what an edit that kills the child is charged
 _MOST_FOUND = 3
 _STEPS_FOR_ANY_CALL, _STEPS_PER_CELL = 100, 30
@@ -73,7 +72,7 @@ class Search:
             if self._is_right(self._failing, plan.unedited.values[0]):
                 return  # then it fails by what other calls leave behind, and any edit would seem to mend it
             self._slowness = max(1, 4 * plan.unedited.steps / _usual_steps(self._failing))
-        numbers = iter(range(_MOST_TRIED))
+        numbers = iter(range(MOST_EDITS))
         for count in plan.rounds:
             yield list(islice(numbers, max(count, 0)))
 

@@ -13,12 +13,11 @@ from grader.languages.python.slips.listing import Evidence, blocks_of, candidate
 from grader.languages.python.slips.showing import shown
 from grader.languages.python.slips.snapshot import Snapshot
 from grader.languages.python.slips.switching import Steps, counting_steps, switch_to, switches
-from grader.languages.python.slips.wire import Begin, Plan, Ran, Shown, Task, Try
+from grader.languages.python.slips.wire import MOST_EDITS, Begin, Plan, Ran, Shown, Task, Try
 from grader.languages.python.statements import Statement, compiled
 from grader.languages.python.submission import Submission
 from grader.languages.python.wire import Answer, Hook
 
-MOST_EDITS = 6000
 _EDITS_IN_A_ROUND = 200
 _CHARACTERS_OF_AN_EDIT = 120  # one that has more to compile counts as several
 _COST_OF_LOADING = 3

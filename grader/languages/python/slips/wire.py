@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Raw, Struct
 
+MOST_EDITS = 6000  # for one check
+
 Label = Literal[
     "slip-punctuation",
     "slip-spelling",

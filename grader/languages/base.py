@@ -1,11 +1,9 @@
 """What a language plugin offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from pathlib import Path
 
 from grader.api.lab import Lab
-from grader.api.outline import Outline
 from grader.api.program import Files, Limits, Program
 from grader.sandbox.pool import Sandbox
 
@@ -18,10 +16,6 @@ class Language(ABC):
     @abstractmethod
     def open(self, files: Files, lab: Lab, sandbox: Sandbox, limits: Limits) -> Program:
         """Choose the files to grade, and build or load them."""
-
-    def outline(self, files: Files, sandbox: Sandbox) -> Sequence[Outline]:
-        """Of each file in this language. None of the student's code is run."""
-        return ()
 
     def toolchain(self) -> str:
         """Names the tools on which results depend, so that cached ones go stale with them."""

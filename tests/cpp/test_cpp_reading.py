@@ -38,7 +38,8 @@ def encoded(files):
 
 
 def test_an_outline_holds_what_the_code_uses_and_not_what_it_says(grader):
-    (outline,) = Cpp().outline(encoded({"maze.cpp": SEARCH}), grader.sandbox)
+    (source,) = read_sources(encoded({"maze.cpp": SEARCH}), Cpp.suffixes, grader.sandbox)
+    outline = source.outline
     assert [(each.module, each.line) for each in outline.imports] == [("queue", 1), ("stack", 2)]
     uses = {name: line for _, each in reached_from("wrap", [outline]) for name, line in each.uses.items()}
     assert uses["stack"] == 3 and "queue" not in uses

@@ -7,7 +7,7 @@ from cpp_running import runner_for, sources_of, task, workspace_in
 from msgspec.structs import replace
 
 from grader.core.model import Verdict
-from grader.languages.cpp.compiling import build, check_syntax, read_errors
+from grader.languages.cpp.compiling import build, read_errors
 from grader.sandbox.pool import Sandbox
 
 # Each step but the first two leaves something behind that `show` would see.
@@ -219,8 +219,8 @@ def test_an_error_has_its_line_even_inside_a_template(workspace):
     source = sources_of(
         "#include <algorithm>\nstruct Cell {} cells[2];\nvoid f() {\n std::sort(cells, cells + 2);\n}"
     )
-    for errors in (check_syntax(workspace, source).errors, build(workspace, source).errors):
-        assert (errors[0].file, errors[0].line) == ("own.cpp", 4)
+    errors = build(workspace, source).errors
+    assert (errors[0].file, errors[0].line) == ("own.cpp", 4)
 
 
 @pytest.mark.parametrize(

@@ -66,13 +66,6 @@ class Build(Struct, frozen=True):
     stopped: bool = False  # at our limit on time, memory or the size of a file
 
 
-def check_syntax(workspace: Workspace, sources: Sources) -> Build:
-    commands = [
-        [*command, "-fsyntax-only", *units] for command, units in _compilers(workspace.toolchain, sources)
-    ]
-    return _run(workspace, sources, commands)[0]
-
-
 def build(workspace: Workspace, sources: Sources) -> Build:
     """A function that is declared and never defined is a fault only when it is called, as on Linux."""
     built, log = _run(workspace, sources, _build_commands(workspace.toolchain, sources))
@@ -140,8 +133,7 @@ def _run(workspace: Workspace, sources: Sources, commands: list[list[str]]) -> t
                 return Build(stopped=True), ""
             if done[0]:
                 return Build(errors=_students_errors(done[1])), done[1]
-        program = child.home / f"{PROGRAM}.exe"
-        return Build(program.read_bytes() if "-o" in commands[-1] else b""), ""
+        return Build((child.home / f"{PROGRAM}.exe").read_bytes()), ""
 
 
 def _run_compiler(child: Child, command: list[str]) -> tuple[int, str] | None:

@@ -4,13 +4,11 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.api.lab import Lab
-from grader.api.outline import Outline
 from grader.api.program import Files, Limits, Program
 from grader.core.model import Finding, Verdict
 from grader.languages.base import Language
@@ -47,10 +45,6 @@ class Cpp(Language):
             return ""
         status = os.stat(self.compiler[0])
         return f"{self.compiler} {status.st_size} {status.st_mtime_ns}"
-
-    def outline(self, files: Files, sandbox: "Sandbox") -> Sequence[Outline]:
-        sources = self._read(files, sandbox)
-        return () if isinstance(sources, Finding) else [source.outline for source in sources]
 
     def open(self, files: Files, lab: Lab, sandbox: "Sandbox", limits: Limits) -> Program:
         from grader.languages.cpp.preparing import prepare

@@ -4,7 +4,6 @@ import glob
 import os
 import sys
 import sysconfig
-from collections.abc import Sequence
 from functools import cached_property, partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,7 +12,6 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from grader.api.lab import Lab
-from grader.api.outline import Outline
 from grader.api.program import Files, Limits, Program
 from grader.languages.base import Language
 
@@ -47,11 +45,6 @@ class Python(Language):
             memory_mb=limits.memory_mb,
         )
         return PythonProgram(sources, signatures, partial(sandbox.start, policy), limits)
-
-    def outline(self, files: Files, sandbox: "Sandbox") -> Sequence[Outline]:
-        from grader.languages.python.sources import Sources
-
-        return list(Sources(files).outlines.values())
 
     @cached_property
     def _readable_and_hidden(self) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -210,7 +210,9 @@ class _Matcher:
 
     def _take_list_results(self) -> None:
         wants_list = self._signature.output not in (Kind.INTEGER, Kind.NOTHING) or self._binding.grid
-        for each in list(self._free) if wants_list else ():
+        if not wants_list:
+            return
+        for each in list(self._free):
             shape, name = each.shape, each.variable.name
             is_number = (
                 shape.form is Form.POINTER
@@ -251,9 +253,8 @@ class _Matcher:
         unnamed = list(sizes.values())[:spare]
         # Sizes stand beside their array, unless the signature puts them last.
         sizes_lead = self._binding.grid and not (numbers and needed and numbers[-1].is_optional)
-        for argument, given in zip(
-            list(self._free), unnamed + needed if sizes_lead else needed + unnamed, strict=True
-        ):
+        in_order = unnamed + needed if sizes_lead else needed + unnamed
+        for argument, given in zip(list(self._free), in_order, strict=True):
             self._take(argument, given)
         return True
 

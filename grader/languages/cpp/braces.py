@@ -64,9 +64,8 @@ def indentation(line: str) -> int:
 
 def first_disagreement(lines: list[str]) -> int:
     """The index of the first line whose indentation disagrees with the braces before it, or their count."""
-    opened: list[
-        tuple[int, bool]
-    ] = []  # the indentation at each open brace, and whether it holds indented code
+    # The indentation at each open brace, and whether it holds indented code.
+    opened: list[tuple[int, bool]] = []
     statement_indent, continues = 0, False
     for index, line in enumerate(lines):
         if not (code := line.strip()):

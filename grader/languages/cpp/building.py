@@ -26,9 +26,8 @@ class Builder:
 
     def __init__(self, workspace: Workspace, project: Project, likely: Dialect | None = None) -> None:
         self._workspace, self._project = workspace, project
-        self.dialects = list(
-            dict.fromkeys(filter(None, [likely, *_dialects(project)]))
-        )  # the likeliest first
+        likeliest_first = filter(None, [likely, *_dialects(project)])
+        self.dialects = list(dict.fromkeys(likeliest_first))
         self.repairs = Repairs(project)
         self.compiles = 0
         self.stopped = False  # at one of our limits

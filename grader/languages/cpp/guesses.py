@@ -146,10 +146,7 @@ class Guesser:
         ranked = []
         for line in self._lines:
             code, bare, start = self._code(line), self._bare(line), self._source.lines.span(line)[0]
-            surplus = {
-                p: region.count(p[0]) - bare.count(p[0]) - region.count(p[1]) + bare.count(p[1])
-                for p in _PAIRS
-            }
+            surplus = {pair: _left_open(region, pair) - _left_open(bare, pair) for pair in _PAIRS}
             before = self._habits.oddness(code, surplus)
             for first, last, text in undoings(code, names, self._habits):
                 gain = self._habits.oddness(code[:first] + text + code[last:], surplus) - before
@@ -172,7 +169,7 @@ class Guesser:
     def _braces(self) -> Iterator[Guess]:
         start, end = self.region
         text, first = self._source.bare[start:end], self._source.lines.number(start)
-        if not (surplus := text.count("{") - text.count("}")):
+        if not (surplus := _left_open(text, "{}")):
             return
         lines = text.split("\n")
         suspect = first + braces.first_disagreement(lines)
@@ -184,11 +181,9 @@ class Guesser:
 
     def _closings(self, before: int, suspect: int) -> Iterator[Guess]:
         code = self._bare(suspect).strip()
-        if code.startswith("else") or (
-            code == ";"
-            or (code.startswith("while") and code.endswith(";"))
-            or re.fullmatch(r"[\w ,*]+;", code)
-        ):
+        ends_a_do_loop = code.startswith("while") and code.endswith(";")
+        ends_a_type = re.fullmatch(r"[\w ,*]*;", code)
+        if code.startswith("else") or ends_a_do_loop or ends_a_type:
             yield self._insert(self._tokens(suspect)[0].start(), "} ", BRACES)
         is_free = before + 1 <= len(self._source.lines) and not self._code(before + 1).strip()
         is_open_in_line = "{" in self._bare(before) and not self._bare(before).rstrip().endswith("{")
@@ -270,6 +265,10 @@ class Guesser:
             if re.search(sign, self._flaw.text):
                 found = list(pattern.finditer(self._source.code, start, min(end, start + 400)))
                 yield from (self._replace(each, each.expand(template), TYPES) for each in found)
+
+
+def _left_open(text: str, pair: str) -> int:
+    return text.count(pair[0]) - text.count(pair[1])
 
 
 def _label(changed: str) -> str:

@@ -16,7 +16,7 @@ from grader.languages.cpp.plan import Plan
 from grader.languages.cpp.shapes import Form, Types
 from grader.languages.cpp.snippets import fill
 from grader.languages.cpp.source import Source
-from grader.languages.cpp.syntax import Enumeration, Function, Syntax
+from grader.languages.cpp.syntax import Change, Enumeration, Function, Syntax
 from grader.languages.cpp.units import Project, matches, name_of
 
 Found = tuple[Source, Function]
@@ -29,6 +29,15 @@ _FIXED_MAZE_FILE = re.compile(
 def script_of(signatures: Sequence[Signature]) -> FileScript | None:
     scripts = (signature.dialogue.script for signature in signatures if signature.dialogue)
     return next((script for script in scripts if isinstance(script, FileScript)), None)
+
+
+def _members_of(signature: Signature) -> tuple[str, ...]:
+    """Of its input that may be an enum."""
+    return next((parameter.members for parameter in signature.inputs if parameter.members), ())
+
+
+def _takes_grid(signature: Signature) -> bool:
+    return any(parameter.kind is Kind.GRID for parameter in signature.inputs)
 
 
 class Interface:
@@ -50,9 +59,8 @@ class Interface:
     def defined(self, name: str) -> list[Found]:
         """The functions with that squashed name: those outside classes first."""
         found = [(s, f) for s in self.project.sources for f in s.syntax.functions if matches(f, name)]
-        return sorted(found, key=lambda each: (bool(each[1].owner), each[0] is not self.project.chosen))[
-            :_MOST_OVERLOADS
-        ]
+        found.sort(key=lambda each: (bool(each[1].owner), each[0] is not self.project.chosen))
+        return found[:_MOST_OVERLOADS]
 
     def reached(self, name: str) -> set[str]:
         """The names of all that this function needs, itself included."""
@@ -62,8 +70,7 @@ class Interface:
     def may_be_valid(self, signature: Signature) -> bool:
         """Of a function that could not be bound: it is of a kind that the harness does not know."""
         found = self.defined(name_of(signature))
-        takes_lists = any(parameter.kind is Kind.GRID for parameter in signature.inputs)
-        return takes_lists or any(
+        return _takes_grid(signature) or any(
             function.owner
             or function.is_template
             or not all(s.is_known for s in shapes_of(function, self._types(source)))
@@ -76,11 +83,10 @@ class Interface:
 
     def _bind(self, signature: Signature) -> Binding | None:
         """Of overloads, the one that needs the fewest arguments."""
-        takes_grid = any(parameter.kind is Kind.GRID for parameter in signature.inputs)
         bindings = [
             bind(signature, source, function, self._types(source), self._least_arguments(function))
             for source, function in self.defined(name_of(signature))
-            if function not in self._removed and (takes_grid or not function.owner)
+            if function not in self._removed and (_takes_grid(signature) or not function.owner)
         ]
         return min(
             filter(None, bindings),
@@ -89,19 +95,18 @@ class Interface:
         )
 
     def _least_arguments(self, function: Function) -> int:
-        prototypes = (
-            each for s in self.project.sources for each in s.syntax.prototypes if each.key == function.key
-        )
+        prototypes = (each for each in self.project.prototypes if each.key == function.key)
         return min(
             sum(not parameter.value for parameter in each.parameters) for each in (function, *prototypes)
         )
 
     def _missing_enumerations(self) -> Iterator[Enumeration]:
         """One that was in a header that was not handed in."""
-        sources = self.project.sources
-        known = {definition.name for source in sources for definition in source.syntax.definitions}
-        for signature in self.signatures.values() if mending.missing_headers(sources) else ():
-            members = next((parameter.members for parameter in signature.inputs if parameter.members), ())
+        if not mending.missing_headers(self.project.sources):
+            return
+        known = self.project.defined_names
+        for signature in self.signatures.values():
+            members = _members_of(signature)
             names = (
                 each.type.name
                 for _, function in self.defined(name_of(signature))
@@ -113,7 +118,7 @@ class Interface:
 
     def members(self, signature: Signature, source: Source) -> list[str]:
         """Its input's members as the student's enum or constants spell them, or else as numbers."""
-        wanted = next((parameter.members for parameter in signature.inputs if parameter.members), ())
+        wanted = _members_of(signature)
         included = self.project.units[self.project.unit_of(source)]
         choices = [{squash(m): e.prefix + m for m in e.members} for e in self._types(source).enumerations]
         constants = {v.name: v.scope + v.name for each in included for v in each.syntax.globals if v.is_const}
@@ -180,13 +185,12 @@ class Interface:
             plan.steps.append(harness.width_step(home, "\n".join(answers)))
         return plan
 
-    def _changes(self) -> dict[Source, list[mending.Change]]:
-        changes: dict[Source, list[mending.Change]] = {source: [] for source in self.project.sources}
-        for source in (
-            changes if self.script else ()
-        ):  # a program that always opens maze1.txt gets the maze under test
-            fixed = (found for found in source.literals if _FIXED_MAZE_FILE.fullmatch(found[0]))
-            changes[source] += [(*found.span(), f'"{self.script.file}"') for found in fixed if self.script]
+    def _changes(self) -> dict[Source, list[Change]]:
+        changes: dict[Source, list[Change]] = {source: [] for source in self.project.sources}
+        if self.script:  # a program that always opens maze1.txt gets the maze under test
+            for source in changes:
+                fixed = (found for found in source.literals if _FIXED_MAZE_FILE.fullmatch(found[0]))
+                changes[source] += [(*found.span(), f'"{self.script.file}"') for found in fixed]
         for binding in self.bindings.values():  # without a return, a loader's answer would be left to chance
             if binding.signature.leaves and binding.returns.form in (Form.BOOLEAN, Form.INTEGER):
                 changes[binding.source].append(
@@ -196,33 +200,20 @@ class Interface:
 
     def _spellings(self, signature: Signature) -> list[str]:
         """Under which it is called or declared."""
-        sources, name = self.project.sources, name_of(signature)
-        called = {
-            each
-            for source in sources
-            for definition in source.syntax.definitions
-            for each in definition.calls
-        }
-        declared = {each.name for source in sources for each in source.syntax.prototypes}
-        return sorted(each for each in called | declared if squash(each) == name)
+        called = {name for definition in self.project.definitions for name in definition.calls}
+        declared = {prototype.name for prototype in self.project.prototypes}
+        return sorted(name for name in called | declared if squash(name) == name_of(signature))
 
     def _respell(self, plan: Plan, signature: Signature) -> None:
         """It is declared in one spelling, and defined in another."""
         if binding := self.bindings.get(signature.role):
-            own = {
-                definition.name for source in self.project.sources for definition in source.syntax.definitions
-            }
+            own = self.project.defined_names
             others = (spelling for spelling in self._spellings(signature) if spelling not in own)
             plan.prelude.extend(f"#define {spelling} {binding.function.name}\n" for spelling in others)
 
     def _supply(self, plan: Plan, signature: Signature, has_stand_in: bool) -> None:
         """So that a function that was never written does not stop its callers from compiling."""
-        own = {
-            each.name
-            for source in self.project.sources
-            for each in source.syntax.definitions
-            if each.kind != "function"
-        }
+        own = {each.name for each in self.project.definitions if each.kind != "function"}
         for spelling in (each for each in self._spellings(signature) if each not in own):
             plan.prelude.append(stand_ins.for_unwritten(signature, spelling, has_stand_in))
             for source in self.project.sources:

@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
-from grader.languages.cpp.syntax import Macro
+from grader.languages.cpp.syntax import Change, Macro
 
 _LEXEME = re.compile(
     r"""(?P<comment>//(?:\\\n|[^\n])*+|/\*.*?(?:\*/|\Z))
@@ -50,6 +50,16 @@ class Lines:
 
 def blank(text: str) -> str:
     return "\n".join(" " * len(line) for line in text.split("\n"))
+
+
+def changed(text: str, changes: Iterable[Change]) -> str:
+    """Where two changes overlap, the one that starts first wins."""
+    pieces, done = [], 0
+    for start, end, new in sorted(changes, key=lambda change: change[:2]):
+        if start >= done:
+            pieces += [text[done:start], new]
+            done = end
+    return "".join(pieces) + text[done:]
 
 
 def without_comments(text: str) -> str:

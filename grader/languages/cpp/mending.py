@@ -2,13 +2,12 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from grader.languages.cpp.lexing import ODD_SPACE, blank
 from grader.languages.cpp.source import MAIN_NAMES, Source, resolve
-from grader.languages.cpp.syntax import Span
+from grader.languages.cpp.syntax import Change, Span
 
-Change = tuple[int, int, str]  # from, to, and the text to put there
 _MAIN = "grader_main"
 
 _CALLS = {
@@ -52,7 +51,9 @@ _OLD_HEADER = re.compile(r"(iostream|fstream|iomanip)\.h")
 
 def file_name(source: Source, as_c: bool = False) -> str:
     """The name under which it is compiled: a student's own could be taken for an option."""
-    return f"student{source.index}.{'h' if source.is_header else 'c' if as_c and source.is_c else 'cpp'}"
+    if source.is_header:
+        return f"student{source.index}.h"
+    return f"student{source.index}.{'c' if as_c and source.is_c else 'cpp'}"
 
 
 def main_name(source: Source) -> str:
@@ -84,16 +85,6 @@ def _plain(written: str) -> str:
     if not re.fullmatch(r"(?:(?:sys|bits|ext)/)?\w[\w.+-]{0,60}", name, re.ASCII):
         name = "no_" + re.sub(r"[^a-z0-9]", "_", name)[-60:]
     return name
-
-
-def changed(source: Source, changes: Iterable[Change]) -> str:
-    """Where two changes overlap, the one that starts first wins."""
-    pieces, done = [], 0
-    for start, end, text in sorted(changes, key=lambda change: change[:2]):
-        if start >= done:
-            pieces += [source.code[done:start], text]
-            done = end
-    return "".join(pieces) + source.code[done:]
 
 
 def replacing(source: Source, span: Span, text: str) -> Change:

@@ -14,7 +14,7 @@ from tree_sitter import Language, Node, Parser
 
 from grader.languages.cpp import braces
 from grader.languages.cpp.declarations import Reader
-from grader.languages.cpp.lexing import WORD, blank
+from grader.languages.cpp.lexing import WORD, blank, changed
 from grader.languages.cpp.syntax import CountErrors, Parse, Syntax, Text
 from grader.sandbox.frames import BELL, frame, read_frame
 
@@ -91,8 +91,5 @@ def _is_found(root: Node, body: braces.Body) -> bool:
 
 
 def _emptied(text: str, bodies: list[braces.Body]) -> str:
-    pieces, done = [], 0
-    for start, end in (body.span for body in bodies):
-        pieces += [text[done:start], "{", blank(text[start + 1 : end - 1]), "}"]
-        done = end
-    return "".join(pieces) + text[done:]
+    spans = (body.span for body in bodies)
+    return changed(text, [(start, end, "{" + blank(text[start + 1 : end - 1]) + "}") for start, end in spans])

@@ -8,9 +8,10 @@ from grader.languages.cpp import mending
 from grader.languages.cpp.compiling import Sources
 from grader.languages.cpp.harness import Step
 from grader.languages.cpp.headers import used_headers
+from grader.languages.cpp.lexing import changed
 from grader.languages.cpp.snippets import fill
 from grader.languages.cpp.source import Source
-from grader.languages.cpp.syntax import Function
+from grader.languages.cpp.syntax import Change, Function
 from grader.languages.cpp.units import Project
 
 _JOINED = "joined.cpp"
@@ -21,7 +22,7 @@ class Plan(Struct):
     steps: list[Step]
     supplied_header: str  # for each one that was not handed in
     prelude: list[str]  # put before every unit
-    changes: dict[Source, list[mending.Change]]
+    changes: dict[Source, list[Change]]
     replaced: set[Function] = set()  # by stand-ins
 
 
@@ -43,7 +44,7 @@ def to_compile(plan: Plan, dialect: Dialect, units: Sequence[Source]) -> Sources
         changes = [*plan.changes[source], *mending.usual_changes(source, sources, dialect.as_c)]
         changes += mending.unset_marks(source) if dialect.marks_unset else ()
         once = "#pragma once\n#line 1\n" if dialect.joined and source.is_header else ""
-        files[names[source]] = once + mending.changed(source, changes) + "\n\n"
+        files[names[source]] = once + changed(source.code, changes) + "\n\n"
     for unit in units:
         files[names[unit]] += fill("end_of_file", number=unit.index)
     for step in plan.steps:

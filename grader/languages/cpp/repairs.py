@@ -11,7 +11,7 @@ from grader.languages.cpp import braces, mending
 from grader.languages.cpp.compiling import CompileError
 from grader.languages.cpp.plan import Plan
 from grader.languages.cpp.source import Source
-from grader.languages.cpp.syntax import Function
+from grader.languages.cpp.syntax import Change, Function
 from grader.languages.cpp.units import Project
 
 _STEP = "grader-step-"
@@ -53,7 +53,7 @@ class Repairs:
         self.removed: set[Function] = set()  # and of these, their heads too
         self.unusable: set[str] = set()  # the steps that are left out
         self.hoisted: set[tuple[Function, str]] = set()
-        self._changes: list[tuple[Source, mending.Change]] = []
+        self._changes: list[tuple[Source, Change]] = []
         self.stray_lines: set[tuple[Source, int]] = set()
 
     def applied_to(self, plan: Plan) -> Plan:
@@ -136,11 +136,9 @@ class Repairs:
             return True
         if not (source := flaw.source) or flaw.function or (source, flaw.line) in self.stray_lines:
             return False
-        lines = (
-            _stray_lines(source, flaw.line)
-            if self._follows_an_end(source, source.lines.span(flaw.line)[0])
-            else []
-        )
+        if not self._follows_an_end(source, source.lines.span(flaw.line)[0]):
+            return False
+        lines = _stray_lines(source, flaw.line)
         self.stray_lines.update((source, line) for line in lines)
         self._changes += [(source, mending.replacing(source, source.lines.span(line), "")) for line in lines]
         return bool(lines)
@@ -163,12 +161,10 @@ class Repairs:
         count = len(self.hoisted)
         for flaw in flaws:
             found, source, function = _UNDECLARED.search(flaw.text), flaw.source, flaw.function
-            if (
-                not found
-                or not source
-                or not function
-                or (function, name := found[1] or found[2]) in self.hoisted
-            ):
+            if not found or not source or not function:
+                continue
+            name = found[1] or found[2]
+            if (function, name) in self.hoisted:
                 continue
             loop = re.compile(rf"\bfor\s*+\(\s*+(int)\s++{name}\s*+=[^;,]*+;")
             loops = list(loop.finditer(source.bare, *function.body))
@@ -185,12 +181,8 @@ def _stray_lines(source: Source, first: int) -> list[int]:
     lines: list[int] = []
     for line in range(first, len(source.lines) + 1):
         code = source.with_directives[slice(*source.lines.span(line))].strip()
-        if (
-            line in heads
-            or "{" in code
-            or "}" in code
-            or (lines and (";" in code or re.match(r"#\s*[a-z]|struct|class|enum|template", code)))
-        ):
+        is_code = ";" in code or re.match(r"#\s*[a-z]|struct|class|enum|template", code)
+        if line in heads or "{" in code or "}" in code or (lines and is_code):
             break
         lines.append(line)
         if code.endswith(";"):

@@ -152,18 +152,16 @@ def _is_better(mended: Version, version: Version, flaw: Flaw) -> bool:
 
 def _function_of(mended: Version, guess: Guess) -> str:
     """The name of the one in which the slip lies, if some check runs it."""
-    function = next(each for each in mended.sources if each.index == guess.source.index).function_at(
-        guess.line
-    )
+    source = next(each for each in mended.sources if each.index == guess.source.index)
+    function = source.function_at(guess.line)
     is_run = function and any(function.name in mended.needed_by(signature) for signature in mended.signatures)
     return function.name if function and is_run else ""
 
 
 def _undefined(version: Version) -> list[str]:
     """What is declared or asked for, and never defined."""
-    sources = version.project.sources
-    defined = {squash(function.name) for source in sources for function in source.syntax.functions}
-    names = [prototype.name for source in sources for prototype in source.syntax.prototypes]
+    defined = {squash(function.name) for function in version.project.functions}
+    names = [prototype.name for prototype in version.project.prototypes]
     names += [signature.spelling for signature in version.signatures if name_of(signature) != "main"]
     return [name for name in dict.fromkeys(names) if squash(name) not in defined]
 
@@ -171,11 +169,10 @@ def _undefined(version: Version) -> list[str]:
 def _misspelt_definitions(version: Version, signature: Signature) -> list[Flaw]:
     """A linker would refuse these. Each is a function that nothing calls, named almost as a missing one."""
     sources, needed = version.project.sources, version.needed_by(signature)
-    definitions = [each for source in sources for each in source.syntax.definitions]
+    definitions = version.project.definitions
     used = {name for each in definitions for name in each.uses}
-    wanted = {squash(name) for each in definitions if each.name in needed for name in each.calls} | {
-        name_of(signature)
-    }
+    wanted = {squash(name) for each in definitions if each.name in needed for name in each.calls}
+    wanted.add(name_of(signature))
     missing = [name for name in _undefined(version) if squash(name) in wanted][:_MOST_TRIES]
     asked = {name_of(each) for each in version.signatures}
     return [

@@ -7,11 +7,10 @@ from grader.api.signature import Signature
 from grader.core.text import squash
 from grader.languages.cpp.binding import Argument, Binding, Passing
 from grader.languages.cpp.lexing import blank
-from grader.languages.cpp.mending import Change
 from grader.languages.cpp.shapes import Form
 from grader.languages.cpp.snippets import fill
 from grader.languages.cpp.source import Source
-from grader.languages.cpp.syntax import Function, Span
+from grader.languages.cpp.syntax import Change, Function, Span
 
 _ENDS_THE_RUN = {"abort", "exit", "assert"}
 

@@ -5,6 +5,7 @@ from msgspec import Struct
 from grader.api.outline import Definition
 
 Span = tuple[int, int]  # from, and one past the end
+Change = tuple[int, int, str]  # from, to, and the text to put there
 POINTER, ARRAY = "*", "[]"
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from grader.languages.cpp.lexing import KEYWORDS, WORD
+from grader.languages.cpp.syntax import Change
 
 TOKEN = re.compile(
     r""""(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n]){1,4}'|\w++|<<|>>|->|::|&&|\|\||\+\+|--|[-+*/%=!<>]=|\S"""
@@ -22,8 +23,6 @@ _LONGEST_LINE = 200
 _NAMES_TRIED = 12
 # What a line is charged for each thing that no other line has.
 _NEW_PHRASE, _NEW_SHAPE, _NEW_WORD, _UNPAIRED = 1, 2, 4, 6
-
-Change = tuple[int, int, str]  # from, to, and the text to put there
 
 
 class Habits:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from msgspec import Struct
 
 from grader.api.dialogue import MenuScript
+from grader.api.outline import Definition
 from grader.api.signature import Signature
 from grader.core.text import squash
 from grader.languages.choosing import Choice, Draft, choose, is_set_aside
@@ -26,6 +27,22 @@ class Project(Struct, frozen=True):
     @property
     def sources(self) -> list[Source]:
         return list(dict.fromkeys(source for included in self.units.values() for source in included))
+
+    @property
+    def definitions(self) -> list[Definition]:
+        return [each for source in self.sources for each in source.syntax.definitions]
+
+    @property
+    def defined_names(self) -> set[str]:
+        return {each.name for each in self.definitions}
+
+    @property
+    def functions(self) -> list[Function]:
+        return [each for source in self.sources for each in source.syntax.functions]
+
+    @property
+    def prototypes(self) -> list[Function]:
+        return [each for source in self.sources for each in source.syntax.prototypes]
 
     def unit_of(self, source: Source) -> Source:
         return next(unit for unit, included in self.units.items() if source in included)
@@ -132,9 +149,8 @@ class _Needs:
         self._words -= {function.name for function in functions if not function.owner}
         self._missing = set(names) - {squash(function.name) for function in functions}
         variables = [variable for source in used for variable in source.syntax.globals]
-        self._extern = {v.name for v in variables if v.is_extern} - {
-            v.name for v in variables if not v.is_extern
-        }
+        defined = {each.name for each in variables if not each.is_extern}
+        self._extern = {each.name for each in variables} - defined
 
     def clashes_with(self, other: Source) -> bool:
         return any(function.key in self._defined for function in _shared(other))

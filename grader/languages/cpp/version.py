@@ -80,7 +80,7 @@ class Version:
             return True
         names = [interface.bindings[role].function.name for role in (script.load, script.solve)]
         source, main = interface.main
-        own = {each.name for other in self.project.sources for each in other.syntax.definitions}
+        own = self.project.defined_names
         uses = {name for each in source.syntax.definitions if each.name == main.name for name in each.uses}
         return source is not self.project.launcher or bool((uses & own).difference(names))
 
@@ -100,15 +100,13 @@ class Version:
         load, solve = (self.interface.signatures[role] for role in (script.load, script.solve))
         unsolved = self._lacks_function(solve)
         if not self._has_own_main:
-            return unsolved or (
-                None if script.load in self.interface.bindings else self._lacks_function(load)
-            )
+            if unsolved or script.load in self.interface.bindings:
+                return unsolved
+            return self._lacks_function(load)
         is_called = name_of(solve) in map(squash, self.interface.reached("main"))
-        return (
-            unsolved
-            if is_called and unsolved and unsolved.label in ("compile-error", "not-written")
-            else None
-        )
+        if is_called and unsolved and unsolved.label in ("compile-error", "not-written"):
+            return unsolved
+        return None
 
     def _lacks_function(self, signature: Signature) -> Finding | None:
         params: dict[str, str | int] = {"function": signature.spelling}
@@ -149,10 +147,8 @@ class Version:
                 names.append("main")
         if "main" in names and self.interface.main:
             names.append(self.interface.main[1].name)
-        functions = (function for source in self.project.sources for function in source.syntax.functions)
-        names += [
-            each.name for each in functions if not each.name.isidentifier()
-        ]  # operators and destructors
+        operators_and_destructors = (each for each in self.project.functions if not each.name.isidentifier())
+        names += [each.name for each in operators_and_destructors]
         return {reached for name in set(names) for reached in self.interface.reached(name)}
 
     def flaws_of(self, signature: Signature) -> list[Flaw]:

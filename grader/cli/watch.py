@@ -35,9 +35,8 @@ def watch(options: argparse.Namespace, marking: Marking) -> int:
         )
     words, screen = kit_words(plugins.catalogue(options.lang)), terminal.console()
     last: Mark | None = None
-    for saved in _versions(
-        path, options.treat_as, plugins, words, {target.name for target in targets.values()}
-    ):
+    written = {target.name for target in targets.values()}
+    for saved in _versions(path, options.treat_as, plugins, words, written):
         try:
             if isinstance(saved, InputError):
                 raise saved
@@ -62,11 +61,13 @@ def changes(before: Mark, after: Mark, words: Catalogue) -> list[Text]:
         {check.id: check.passed for check in mark.result.checks if check.verdict.graded}
         for mark in (before, after)
     )
-    lines = [
-        Text(words.say(label, checks=", ".join(checks)), style)
-        for label, style, passes in (("got-better", "bold green", True), ("got-worse", "bold red", False))
-        if (checks := [check for check in now if now[check] == passes != was.get(check, passes)])
-    ]
+    better = [check for check in now if check in was and now[check] and not was[check]]
+    worse = [check for check in now if check in was and was[check] and not now[check]]
+    lines = []
+    if better:
+        lines.append(Text(words.say("got-better", checks=", ".join(better)), "bold green"))
+    if worse:
+        lines.append(Text(words.say("got-worse", checks=", ".join(worse)), "bold red"))
     scores = {"before": points(before.score, before.max_score), "after": points(after.score, after.max_score)}
     moved = lines or before.score != after.score
     return [*lines, Text(words.say("score-moved" if moved else "score-same", **scores), "bold")]
@@ -87,12 +88,14 @@ def _versions(
             problem = (
                 f"{path}: {words.message(error.finding)}" if isinstance(error, Unreadable) else str(error)
             )
-            if seen != (seen := problem):
+            if problem != seen:
+                seen = problem
                 yield InputError(problem)
             continue
         # A report that is written into the folder must not count as a save.
         own = {name: text for name, text in files.items() if name.rpartition("/")[2] not in written}
-        if seen != (seen := own):
+        if own != seen:
+            seen = own
             yield intake
 
 

@@ -37,7 +37,7 @@ _COLUMN_OF = {word: column for column, words in TITLES.items() for word in words
 _WANTED = "no row of titles was found. It needs student, reason, and one of mark, penalty and bonus."
 _LINE = re.compile(r"(?:(.+?)\s*[:：]\s*)?0*([1-9][0-9]{0,6})(?:[.,]0+)?")
 _JUDGED = re.compile(r"code-([0-9a-f]{12}|none)")
-# A spreadsheet takes a cell that starts so for a formula, and we a row for a remark, but for an apostrophe.
+# A cell that starts so gets an apostrophe, or it would be a formula to a spreadsheet, or a remark to us.
 _SPECIAL_START = tuple("-=+@＝＋－＠#'")
 
 Cells = Mapping[str, str]  # one row, by our names for the columns
@@ -158,10 +158,11 @@ class Reader:
         columns = columns_of(table)
         entries: dict[int, list[Entry]] = {}
         for row in table.body():
-            cells = cells_of(table, row, columns)
+            if not (cells := cells_of(table, row, columns)):
+                continue
             try:
-                own = self.entries(cells, row) if cells else []
-                for index in self.owners(cells) if cells and own else ():
+                own = self.entries(cells, row)
+                for index in self.owners(cells) if own else ():
                     entries[index] = [*entries.get(index, ()), *own]
                     _refuse_repeats(entries[index], self._students[index].name)
             except RowError as error:
@@ -212,12 +213,12 @@ class Reader:
             raise RowError("the reason is too long. Is a quotation mark not closed?")
         reason = clean(cells["reason"], LONGEST_REASON)
         words = Adjustment("comment", Decimal(0), "", reason, _place(cells["line"]))
-        amounts = [kind for kind in AMOUNTS if cells[kind]]
-        changes = [
-            (self._with_points(words, kind, cells[kind], check), cells[kind].endswith(("%", "％")))
-            for kind in amounts
-        ] or [(change, False) for change in _without_points(words, check)]
-        return [Entry(change, row, percent, cells["judged"].lower()) for change, percent in changes]
+        judged, entries = cells["judged"].lower(), []
+        for kind in AMOUNTS:
+            if cell := cells[kind]:
+                change = self._with_points(words, kind, cell, check)
+                entries.append(Entry(change, row, cell.endswith(("%", "％")), judged))
+        return entries or [Entry(change, row, False, judged) for change in _without_points(words, check)]
 
     def _check(self, written: str) -> str:
         if written not in self._spellings:

@@ -33,14 +33,9 @@ class History:
         if self._earlier.keys().isdisjoint(self._names):
             return None
         marks = list(zip(self._names, self._marks, strict=True))
-        return Moves(
-            [
-                (mark, self._earlier[name])
-                for name, mark in marks
-                if self._earlier.get(name, mark.score) != mark.score
-            ],
-            [mark for name, mark in marks if name not in self._earlier],
-        )
+        known = [(mark, self._earlier[name]) for name, mark in marks if name in self._earlier]
+        moved = [(mark, before) for mark, before in known if before != mark.score]
+        return Moves(moved, [mark for name, mark in marks if name not in self._earlier])
 
     def save(self) -> None:
         scores = {name: mark.score for name, mark in zip(self._names, self._marks, strict=True)}

@@ -1,5 +1,6 @@
 """Lateness, from the LMS's own stamps and never from the clock."""
 
+import math
 from datetime import datetime, timedelta
 from decimal import Decimal
 
@@ -17,7 +18,7 @@ def days_late(student: Student, late: Late) -> int | None:
         return None
     if overdue <= timedelta(minutes=late.grace_minutes):
         return 0
-    return -(-overdue // timedelta(days=1))
+    return math.ceil(overdue / timedelta(days=1))
 
 
 def _overdue(student: Student, late: Late) -> timedelta | None:

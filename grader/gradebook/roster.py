@@ -23,7 +23,7 @@ _TITLES = {
     "group": "group groupname team teamname 小组 组 组名 组号 分组",
 }
 _KIND_OF = {word: kind for kind, words in _TITLES.items() for word in words.split()}
-_NEAR_TO_A_TITLE = ("groups", "groupid", "githubid", "canvasgroupid")  # exports have these; they are no slips
+_NEAR_TO_A_TITLE = ("groups", "groupid", "githubid", "canvasgroupid")  # in exports, and no typos
 _WANTED = (
     "no row of titles was found. A roster needs name or id, and a second of name, id, username and group."
 )

@@ -113,7 +113,7 @@ class Grader:
         return result
 
     def _as_given(self, lab: Lab) -> Lab:
-        """Knowing what the course's starter passes. It is one object, by which the engine keeps its calls."""
+        """The lab, with what the course's starter passes. It is made once: the engine caches by identity."""
         if lab.name not in self._labs_as_given:
             given = {**lab.given, **self.suite(lab).given}
             self._labs_as_given.setdefault(lab.name, dataclasses.replace(lab, given=given))
@@ -175,7 +175,9 @@ class Grader:
 
     def _refuse_bad_mazes(self, hand_ins: Sequence[HandIn]) -> None:
         """Before anyone is graded. The mazes are for the lab of the first submission that shows one."""
-        for hand_in in hand_ins if self.assignment.mazes or self.assignment.public_mazes else ():
+        if not self.assignment.mazes and not self.assignment.public_mazes:
+            return
+        for hand_in in hand_ins:
             with suppress(Unreadable, GraderError, OSError):
                 if recognised := self.recognise(hand_in.read()):
                     self.suite(recognised[0])
@@ -183,7 +185,7 @@ class Grader:
 
 
 def _with_doubts(result: Result) -> Result:
-    """Whatever else was found, these two call for a look."""
+    """An ungraded check calls for a look, and so does written work that earned nothing."""
     if result.doubts:
         return result
     if open_checks := [check.id for check in result.checks if not check.verdict.graded]:

@@ -89,9 +89,9 @@ def mark(
     worth = assignment.points(lab)
     weights = {check.id: worth[check.id] for check in checks}
     scores = {check.id: _score(check, weights[check.id], assignment.near_miss) for check in checks}
-    for check, weight in () if only else assignment.manual.items():
-        weights[check] = weight
-        scores[check] = None if weight else weight
+    if not only:
+        weights |= assignment.manual
+        scores |= {check: None if weight else weight for check, weight in assignment.manual.items()}
     return Mark(student, replace(result, checks=checks), weights, scores, total(scores))
 
 

@@ -92,12 +92,12 @@ class Suites:
             return {}
         functions = [check for check in lab.checks if isinstance(check, Answers)]
         unaided = [dataclasses.replace(check, stand_in=None) for check in functions]
-        alone, aided = (
-            self._judge.run(
-                starter, dataclasses.replace(lab, checks=checks, given={}), language, cases, seeks
-            )
-            for checks, seeks in ((unaided, False), (functions, True))
-        )
+
+        def run(checks: list[Answers], seeks_slips: bool) -> Result:
+            bare = dataclasses.replace(lab, checks=checks, given={})
+            return self._judge.run(starter, bare, language, cases, seeks_slips)
+
+        alone, aided = run(unaided, seeks_slips=False), run(functions, seeks_slips=True)
         if any(check.verdict is Verdict.GRADER_ERROR for check in (*alone.checks, *aided.checks)):
             raise GraderError("the course's starter could not be run")
         given = _passed(alone)

@@ -101,7 +101,7 @@ def _automatic(lab: Lab, assignment: Assignment) -> Assignment:
 
 
 def _student_wheels(lab: Lab, assignment: Assignment, suite: Suite) -> dict[str, bytes]:
-    # By what may be shown, so that a setting that is added later stays private.
+    # Only the settings named here enter a kit, so a new one is private by default.
     shown = (
         "lab",
         "weights",

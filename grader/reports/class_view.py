@@ -1,5 +1,6 @@
 """The class in the terminal: every student's mark, and then what they add up to."""
 
+import math
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING
@@ -103,7 +104,9 @@ def _bars(summary: Summary, console: Console, words: Catalogue) -> None:
     block = "#" if console.options.ascii_only or console.legacy_windows else "█"
     tallest = max(count for _, count in summary.bands) or 1
     _heading(console, words.say("class-spread"))
-    bands = [[f"  {band}%", str(count), block * -(-_BAR * count // tallest)] for band, count in summary.bands]
+    bands = [
+        [f"  {band}%", str(count), block * math.ceil(_BAR * count / tallest)] for band, count in summary.bands
+    ]
     _columns(console, bands[::-1], right=[0, 1])
     _heading(console, words.say("class-rates"))
     rates = [

@@ -47,10 +47,7 @@ def _position(mark: Mark, check: CheckResult, workspace: Path) -> dict[str, str]
     """Where it crashed or hung; for a wrong answer, where the function begins."""
     place = next((finding.place for finding in check.findings if finding.place), None)
     named = (str(finding.params.get("function", "")) for finding in check.findings)
-    letters = "_*".join(map(re.escape, next(filter(None, named), check.id).replace("_", "")))
-    definition = re.compile(
-        rf"^[ \t]*(def|\w[\w \t*&]*[ \t*&])[ \t]*\b{letters}[ \t]*\([^;\n]*$".encode(), re.I
-    )
+    function = next(filter(None, named), check.id)
     first: dict[str, str] = {}
     for name in [place.file] if place else mark.result.files:
         with suppress(OSError, ValueError, StopIteration):  # in a zip, or outside the repository
@@ -58,15 +55,23 @@ def _position(mark: Mark, check: CheckResult, workspace: Path) -> dict[str, str]
             file = {"file": clean(Path(os.path.abspath(path)).relative_to(workspace).as_posix(), 1000)}
             if place:
                 return file | {"line": str(place.line)}
-            with path.open("rb") as source:
-                lines = source.read(_LARGEST_SOURCE).splitlines()
-            for number, line in enumerate(lines, 1):
-                if not line.lstrip().startswith((b"return", b"if", b"while")) and definition.match(
-                    line[:200]
-                ):
-                    return file | {"line": str(number)}
+            if line := _line_of(function, path):
+                return file | {"line": str(line)}
             first = first or file
     return first
+
+
+def _line_of(function: str, path: Path) -> int | None:
+    """Where it is defined, whatever its case and underscores."""
+    letters = "_*".join(map(re.escape, function.replace("_", "")))
+    head = re.compile(rf"^[ \t]*(def|\w[\w \t*&]*[ \t*&])[ \t]*\b{letters}[ \t]*\([^;\n]*$".encode(), re.I)
+    with path.open("rb") as source:
+        lines = source.read(_LARGEST_SOURCE).splitlines()
+    for number, line in enumerate(lines, 1):
+        is_a_call = line.lstrip().startswith((b"return", b"if", b"while"))
+        if not is_a_call and head.match(line[:200]):
+            return number
+    return None
 
 
 def _on_disk(submission: Path, name: str) -> Path:

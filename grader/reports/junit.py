@@ -1,6 +1,6 @@
 """`--junit`: a suite per student and a test per check. GitLab reads text only, so the score is in it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from html import escape
 from pathlib import Path
 
@@ -35,9 +35,9 @@ def write(run: Run, path: Path, words: Catalogue) -> None:
 
 
 def _suite(name: str, mark: Mark, words: Catalogue, room: int) -> str:
-    seconds: dict[str, float] = {}
+    seconds: dict[str, float] = defaultdict(float)
     for tally in mark.result.tallies:
-        seconds[tally.check] = seconds.get(tally.check, 0) + tally.seconds
+        seconds[tally.check] += tally.seconds
     rows = check_rows(mark)
     tags = [_tag(row) for row in rows]
     lines = [
@@ -52,7 +52,7 @@ def _suite(name: str, mark: Mark, words: Catalogue, room: int) -> str:
             text = clean(row_text(row, words, mark.student.path), room)
             message = escape(one_line(text.partition("\n")[0]))
             outcome = f'<{tag} message="{message}" type="{row.status}">{score}\n{escape(text)}</{tag}>'
-        case = f'classname="{name}" name="{escape(row.id)}" time="{seconds.get(row.id, 0):.3f}"'
+        case = f'classname="{name}" name="{escape(row.id)}" time="{seconds[row.id]:.3f}"'
         lines.append(f"    <testcase {case}>{outcome}</testcase>")
     summary = escape("\n".join(overview(mark, words)))
     lines.append(f"    <system-out>{summary}</system-out>\n  </testsuite>\n")

@@ -1,5 +1,6 @@
 """What each page of the review shows."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -33,7 +34,7 @@ class Page(NamedTuple):
 
 
 def _page(members: Sequence[int], number: int) -> Page:
-    last = max(-(-len(members) // _PAGE), 1)
+    last = max(math.ceil(len(members) / _PAGE), 1)
     number = min(max(number, 1), last)
     return Page(members[(number - 1) * _PAGE : number * _PAGE], number, last)
 

@@ -14,7 +14,7 @@ STALLED_SECONDS = 120  # without CPU, yet not asleep: the machine's fault
 _OUT_OF_MEMORY = Finding("out-of-memory", verdict=Verdict.OUT_OF_MEMORY)
 # A loop that has piled up this much when its time runs out is better told as a memory fault.
 _PILED_UP_BYTES = 100 << 20
-# Where the system does not say who sleeps: even a crowded machine gives a loop this share of this long.
+# Where the system does not say who sleeps: over this time, even a crowded machine gives a loop this share.
 _LEAST_SHARE, _RECENT_SECONDS = 0.01, 0.5
 
 

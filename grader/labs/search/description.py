@@ -184,9 +184,8 @@ def _checked_maze(maze: MazeTable) -> MazeTable:
     for key, symbol in symbols.items():
         if symbol is None:
             continue
-        if (isinstance(symbol, str) or (maze.rows != "lists" and not maze.separator)) and len(
-            str(symbol)
-        ) != 1:
+        is_a_character = isinstance(symbol, str) or (maze.rows != "lists" and not maze.separator)
+        if is_a_character and len(str(symbol)) != 1:
             words = {"start": ', "corner" or "given"', "goal": ', "corner", "given" or "border"'}.get(key, "")
             raise InputError(f"maze.{key} must be one character{words}, not {symbol!r}.")
         if (other := seen.setdefault(str(symbol), key)) != key:
@@ -197,10 +196,9 @@ def _checked_maze(maze: MazeTable) -> MazeTable:
         raise InputError('maze.header and maze.separator are for text. Set rows = "text", or leave them out.')
     _check_placeholders(maze.header, NUMBERS, "maze.header")
     maze = replace(maze, frame=maze.frame or maze.goal == "border")
-    least = 2 + 2 * maze.frame
-    if min(maze.largest) < least or any(
-        small > large for small, large in zip(maze.smallest, maze.largest, strict=True)
-    ):
+    least = 4 if maze.frame else 2
+    is_empty = any(small > large for small, large in zip(maze.smallest, maze.largest, strict=True))
+    if min(maze.largest) < least or is_empty:
         raise InputError(f"maze.largest must be at least [{least}, {least}], and no less than maze.smallest.")
     return maze
 

@@ -96,13 +96,9 @@ def _is_length(attempt: Attempt) -> bool:
 def _keeps_dead_ends(attempt: Attempt) -> bool:
     """Open cells from the start to the goal, each next to an earlier one: the order of a search."""
     maze, cells = maze_of(attempt.case), as_cells(attempt.value)
-    if (
-        not cells
-        or len(cells) < 2
-        or cells[0] != maze.start
-        or cells[-1] not in maze.goals
-        or _is_legal(attempt)
-    ):
+    if not cells or len(cells) < 2 or _is_legal(attempt):
+        return False
+    if cells[0] != maze.start or cells[-1] not in maze.goals:
         return False
     reached = {maze.start}
     for cell in cells[1:]:

@@ -190,8 +190,10 @@ class PythonProgram(Program):
         if last.fatal:
             return last.fault
         exchange = self._runner.ask(Weigh(), [100 * IMPORT_SIZE])
-        sizes = None if exchange.fault else decode(exchange.replies[0], dict[str, int])
-        return exchange.fault or GARBLED if sizes is None else sizes
+        if exchange.fault:
+            return exchange.fault
+        sizes = decode(exchange.replies[0], dict[str, int])
+        return GARBLED if sizes is None else sizes
 
     def close(self) -> None:
         self._runner.close()

@@ -208,9 +208,8 @@ def _is_called(node: ast.AST, parent: ast.AST | None) -> bool:
 
 def _may_be_a_number(node: ast.AST, parent: ast.AST | None) -> bool:
     """One that is easily out by one: a bound, an index, or a part of a cell."""
-    if not isinstance(node, (ast.Name, ast.Attribute, ast.Call)) or isinstance(
-        getattr(node, "ctx", 0), ast.Store
-    ):
+    is_stored = isinstance(getattr(node, "ctx", None), ast.Store)
+    if is_stored or not isinstance(node, (ast.Name, ast.Attribute, ast.Call)):
         return False
     match parent:
         case ast.Call(ast.Name("range") | ast.Attribute(attr="randint" | "randrange")):

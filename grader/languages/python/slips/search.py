@@ -22,8 +22,8 @@ _FEW = 6
 _LONGEST_EDIT = 4000
 
 
-class _Spent(Exception):
-    """The budget is."""
+class _SearchOver(Exception):
+    """The search cannot go on: its steps are used up, or the child does not answer."""
 
 
 class Search:
@@ -50,7 +50,7 @@ class Search:
                     found += self._shown(number, editable)
                 if found:
                     break
-        except _Spent:
+        except _SearchOver:
             pass
         finally:
             self._runner.close()
@@ -60,10 +60,10 @@ class Search:
         """In a new child: one that has seen other checks' inputs may have seen this one's answers."""
         self._runner.close()
         if not self._runner.child():
-            raise _Spent
+            raise _SearchOver
         exchange = self._runner.ask(self._order, [_size(self._failing) + IMPORT_SIZE])
         if exchange.fault or not (plan := decode(exchange.replies[0], Plan)):
-            raise _Spent
+            raise _SearchOver
         return plan
 
     def _rounds(self) -> Iterator[list[int]]:
@@ -110,7 +110,7 @@ class Search:
         runs: list[Ran] = []
         while left := numbers[len(runs) :]:
             if self._steps_left <= 0:
-                raise _Spent
+                raise _SearchOver
             exchange = self._runner.ask(Try(left, tasks, self._steps_left), [size] * len(left))
             new = [decode(reply, Ran) or Ran([], 0) for reply in exchange.replies]
             self._steps_left -= sum(max(ran.steps, 0) for ran in new)
@@ -140,7 +140,7 @@ class Search:
     def _shown(self, number: int, editable: Collection[str]) -> Iterator[Edit]:
         exchange = self._runner.ask(Show(number), [0])
         if exchange.fault or not (shown := decode(exchange.replies[0], Shown)):
-            raise _Spent
+            raise _SearchOver
         place = self._runner.sources.place(shown.file, shown.line)
         is_small = 0 < shown.first <= shown.last + 1 and len(shown.text) < _LONGEST_EDIT
         if place and is_small and shown.file in editable:

@@ -51,5 +51,7 @@ def _function_at(lines: Sequence[str], line: int) -> str:
     for text in reversed(lines[:line]):
         indent = len(text) - len(text.lstrip())
         if text.strip()[:1] not in ("", "#", ")") and indent < depth:
-            name, depth = found[1] if (found := _DEFINITION.match(text)) else name, indent
+            depth = indent
+            if found := _DEFINITION.match(text):
+                name = found[1]
     return name

@@ -5,7 +5,7 @@ from contextlib import closing
 from grader.api.execution import Job
 from grader.api.program import Limits
 from grader.core.model import Place
-from grader.languages.cpp.compiling import Sources, build
+from grader.languages.cpp.compiling import BuildInput, build
 from grader.languages.cpp.language import Cpp
 from grader.languages.cpp.preparing import prepare
 from grader.languages.cpp.runner import Runner, Task
@@ -19,7 +19,7 @@ def workspace_in(sandbox, **limits):
 
 def sources_of(text):
     files = text if isinstance(text, dict) else {"own.cpp": text}
-    return Sources(files, [name for name in files if not name.endswith(".h")])
+    return BuildInput(files, [name for name in files if not name.endswith(".h")])
 
 
 def runner_for(workspace, text):

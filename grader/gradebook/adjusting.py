@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from grader.core.model import Adjustment, Doubt, Mark, Student
 from grader.core.storage import Cache, digest
-from grader.gradebook.adjustments import Entry, Reader, RowError, code_id, read_adjustments
+from grader.gradebook.adjustments import Entry, RowError, RowReader, code_id, read_adjustments
 from grader.gradebook.lateness import late_doubts, late_penalty, with_lateness
 from grader.gradebook.table import Table
 from grader.grading.run import adjusted, manual_checks, number, total
@@ -30,7 +30,7 @@ class Adjuster:
     ) -> None:
         self._late, self._cache = assignment.late, cache or Cache(None)
         self._students = [with_lateness(student, assignment.late) for student in students]
-        self.reader = Reader(students, checks, assignment.manual, whole_class)
+        self.reader = RowReader(students, checks, assignment.manual, whole_class)
         self.table: Table | None = None
         self.entries: Entries = {}
         if assignment.adjustments:

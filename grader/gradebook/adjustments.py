@@ -138,7 +138,7 @@ class RowError(InputError):
     """What is wrong with a row, without where it stands."""
 
 
-class Reader:
+class RowReader:
     """Turns rows into entries for the students of one class."""
 
     def __init__(

@@ -30,11 +30,11 @@ Opener = Callable[[], IO[bytes]]
 Record = tuple[str, int, Opener | None, bool]  # name, size, opener (None for a folder), doubt about the name
 
 
-class Member(Node):
+class InArchive(Node):
     def __init__(self, trail: Trail, archive: str, size: int, opener: Opener | None) -> None:
         self.trail, self.name, self.size, self.is_folder = trail, trail[1], size, opener is None
         self.archive, self.opener = archive, opener
-        self.inside: dict[str, Member] = {}
+        self.inside: dict[str, InArchive] = {}
 
     @property
     def path(self) -> str:
@@ -70,7 +70,7 @@ def unpack(archive: Node, encoding: str | None, source_suffixes: Collection[str]
     """The top of an archive. Its kind is told by its content, since students rename files."""
     name = archive.name
     most = limits.LISTED if isinstance(archive, OnDisk) else limits.LISTED // 5
-    root = Member((None, archive.path), name, 0, None)
+    root = InArchive((None, archive.path), name, 0, None)
     with _opening(name), ExitStack() as closer:
         stream = closer.enter_context(_seekable(archive))
         start = stream.read(8)
@@ -111,7 +111,7 @@ def _index_size(stream: IO[bytes]) -> int:
     return int.from_bytes(record[8:12], "little") % 0xFFFFFFFF if found else 0
 
 
-def _plant(root: Member, records: Iterable[Record], most: int) -> None:
+def _plant(root: InArchive, records: Iterable[Record], most: int) -> None:
     count = 0
     for name, size, opener, doubtful in records:
         plain = _UNSAFE.sub("_", unicodedata.normalize("NFC", name))
@@ -123,7 +123,7 @@ def _plant(root: Member, records: Iterable[Record], most: int) -> None:
             # Of a file and a folder with one name, the folder stays.
             if part not in folder.inside or not folder.inside[part].is_folder:
                 content = (size, opener) if depth == len(parts) else (0, None)
-                folder.inside[part] = Member((folder.trail, part), root.archive, *content)
+                folder.inside[part] = InArchive((folder.trail, part), root.archive, *content)
                 count += 1
             folder = folder.inside[part]
             folder.doubtful = doubtful and not part.isascii()

@@ -7,7 +7,7 @@ from grader.core.errors import InputError
 from grader.intake import layout
 from grader.intake.contents import Reader
 from grader.intake.handin import Intake, Unreadable
-from grader.intake.layout import Shape
+from grader.intake.layout import Layout
 from grader.intake.owners import owner
 from grader.intake.plain import has_lms_sign, is_plainly_one, plain_hand_in
 from grader.intake.rows import sort_into_rows
@@ -32,26 +32,26 @@ class Finder:
 
     def class_at(self, node: Node, treat_as: str | None) -> Intake | None:
         """For a path on the command line. None if it is one student's work."""
-        if treat_as == Shape.SUBMISSION.value:
+        if treat_as == Layout.SUBMISSION.value:
             return None
-        if treat_as == Shape.CLASS.value:
-            return self._class_in(node, Shape.CLASS, 0) or self.as_class(node)
-        return self._class_in(node, Shape.UNCLEAR, 0)
+        if treat_as == Layout.CLASS.value:
+            return self._class_in(node, Layout.CLASS, 0) or self.as_class(node)
+        return self._class_in(node, Layout.UNCLEAR, 0)
 
-    def _class_in(self, node: Node, unclear: Shape, depth: int) -> Intake | None:
+    def _class_in(self, node: Node, unclear: Layout, depth: int) -> Intake | None:
         """What could be a class or one student's work is taken as `unclear` says, or refused."""
         nodes, clutter = self._open(node, depth)
         found = self.download(nodes)
         if not found and not is_plainly_one(nodes, self._reader):
             shape = layout.shape(nodes, self._reader)
-            shape = unclear if shape is Shape.UNCLEAR else shape
-            if shape is Shape.UNCLEAR:
+            shape = unclear if shape is Layout.UNCLEAR else shape
+            if shape is Layout.UNCLEAR:
                 raise InputError(
                     f"{node.path}: its numbered entries may be several students' work, or one student's "
                     "drafts. Say which, with --treat-as class or --treat-as submission."
                 )
             found = (
-                self.students(nodes, depth) if shape is Shape.CLASS else self._wrapped(nodes, unclear, depth)
+                self.students(nodes, depth) if shape is Layout.CLASS else self._wrapped(nodes, unclear, depth)
             )
         return found and joined([found, clutter])
 
@@ -98,9 +98,9 @@ class Finder:
     def _section(self, node: Node, siblings: int, depth: int) -> Intake | None:
         """An entry of a class may hold many students, as `section A` or a download does."""
         if _is_section(node):
-            return self._class_in(node, Shape.CLASS, depth) or self._lone_student(node, depth)
+            return self._class_in(node, Layout.CLASS, depth) or self._lone_student(node, depth)
         if not owner(node.stem):
-            return self._class_in(node, Shape.SUBMISSION, depth)
+            return self._class_in(node, Layout.SUBMISSION, depth)
         if siblings > _MOST_DOWNLOADS:
             return None
         nodes, _ = self._open(node, depth)
@@ -110,7 +110,7 @@ class Finder:
             return self._section(nodes[0], siblings, depth + 1) if owner(nodes[0].stem) else None
         # A section may have any name, such as its tutor's.
         is_crowded = layout.has_many_answers(nodes, self._reader)
-        return self._class_in(node, Shape.SUBMISSION, depth) if is_crowded else None
+        return self._class_in(node, Layout.SUBMISSION, depth) if is_crowded else None
 
     def _lone_student(self, section: Node, depth: int) -> Intake | None:
         nodes, clutter = self._open(section, depth)
@@ -118,7 +118,7 @@ class Finder:
             return joined([self.students(nodes, depth), clutter])
         return None
 
-    def _wrapped(self, nodes: Sequence[Node], unclear: Shape, depth: int) -> Intake | None:
+    def _wrapped(self, nodes: Sequence[Node], unclear: Layout, depth: int) -> Intake | None:
         """A class may lie inside wrapping, but a folder of drafts beside the real work is no class."""
         inner = {node: found for node in nodes if (found := self._class_in(node, unclear, depth + 1))}
         if not inner:

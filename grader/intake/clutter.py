@@ -27,13 +27,13 @@ _ENVIRONMENT_PARTS = re.compile(
 Sieve = Callable[[Sequence[Node]], list[Node]]  # picks a student's source files from among others
 
 
-class Listing(Struct, frozen=True):
+class FolderContents(Struct, frozen=True):
     kept: list[Node]  # by name
     clutter: list[Node]
     is_clutter: bool = False  # the folder as a whole is a tool's
 
 
-def sort_out(entries: list[Node], sieve: Sieve) -> Listing:
+def sort_out(entries: list[Node], sieve: Sieve) -> FolderContents:
     names = {entry.name for entry in entries}
     is_environment = not names.isdisjoint(_ENVIRONMENT_MARKERS)
     kept, clutter = [], []
@@ -44,8 +44,8 @@ def sort_out(entries: list[Node], sieve: Sieve) -> Listing:
             clutter.append(entry)
     is_report = REPORT_MARKER in names and all(one.name.lower().endswith((*REPORTS, ".zip")) for one in kept)
     if names >= _GRADER or is_report or (is_environment and not kept):
-        return Listing([], [], is_clutter=True)
-    return Listing(kept, clutter)
+        return FolderContents([], [], is_clutter=True)
+    return FolderContents(kept, clutter)
 
 
 def _own_part(entry: Node, in_environment: bool, sieve: Sieve) -> Node | None:

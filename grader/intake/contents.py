@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from grader.api.program import Files
 from grader.core.model import Finding
 from grader.intake import ignored, limits
-from grader.intake.clutter import Listing, sort_out
+from grader.intake.clutter import FolderContents, sort_out
 from grader.intake.handin import Contents, Unreadable
 from grader.intake.signs import Signs, mentions
 from grader.intake.tree import Link, Node, reason, refusal
@@ -43,7 +43,7 @@ class Reader:
         """Which of the labs' functions the source files define."""
         return frozenset().union(*map(self.signs.defined, self.sources(files)))
 
-    def listing(self, node: Node) -> Listing:
+    def listing(self, node: Node) -> FolderContents:
         """What a folder or archive holds."""
         if node.is_folder:
             return sort_out(node.entries(), self._work_among)

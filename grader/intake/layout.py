@@ -24,13 +24,13 @@ _VERSIONED = re.compile(
 _PROJECT = re.compile(r"(consoleapplication|project|untitled|maze|迷宫)\W?#")
 
 
-class Shape(Enum):
+class Layout(Enum):
     CLASS = "class"
     SUBMISSION = "submission"
     UNCLEAR = "unclear"
 
 
-class Entry(Struct, frozen=True, eq=False):
+class Survey(Struct, frozen=True, eq=False):
     """What a look into a file, folder or archive shows."""
 
     node: Node
@@ -45,13 +45,13 @@ class Entry(Struct, frozen=True, eq=False):
         return bool(self.functions) or self.is_program
 
 
-def look(node: Node, reader: Reader) -> Entry:
+def look(node: Node, reader: Reader) -> Survey:
     try:
         files = reader.read_node(node)
     except Unreadable:
-        return Entry(node, owner(node.stem), has_unread=True)
+        return Survey(node, owner(node.stem), has_unread=True)
     sources = reader.sources(files)
-    return Entry(
+    return Survey(
         node,
         owner(node.stem),
         reader.defined(files),
@@ -61,12 +61,12 @@ def look(node: Node, reader: Reader) -> Entry:
     )
 
 
-def shape(nodes: Sequence[Node], reader: Reader) -> Shape:
+def shape(nodes: Sequence[Node], reader: Reader) -> Layout:
     candidates = [node for node in nodes if node.opens or reader.is_source(node.name)]
     named = [node for node in candidates if owner(node.stem)]
     unnamed = [node for node in candidates if not owner(node.stem)]
     if len({owner(node.stem) for node in named}) > 1 and _are_people(named, unnamed, reader):
-        return Shape.CLASS
+        return Layout.CLASS
     return _shape_of_numbered(unnamed, reader)
 
 
@@ -89,7 +89,7 @@ def is_clutter(node: Node, reader: Reader) -> bool:
         return False
 
 
-def _sample(nodes: Sequence[Node], reader: Reader) -> list[Entry]:
+def _sample(nodes: Sequence[Node], reader: Reader) -> list[Survey]:
     """A large class shows itself in its first few students."""
     entries, answers = [], 0
     for node in nodes[:_MOST_LOOKED_AT]:
@@ -103,7 +103,7 @@ def _sample(nodes: Sequence[Node], reader: Reader) -> list[Entry]:
     return entries
 
 
-def _shape_of_numbered(nodes: Sequence[Node], reader: Reader) -> Shape:
+def _shape_of_numbered(nodes: Sequence[Node], reader: Reader) -> Layout:
     """Names such as lab1_01 and Maze2.cpp may count students or drafts. Few people make many drafts."""
     by_series = defaultdict(list)
     for node in nodes:
@@ -111,16 +111,16 @@ def _shape_of_numbered(nodes: Sequence[Node], reader: Reader) -> Shape:
     name, members = max(by_series.items(), key=lambda item: len(item[1]), default=("", []))
     in_folders = all(node.opens for node in members)
     if "#" not in name or len(members) < _fewest_in_doubt(name, members, in_folders):
-        return Shape.SUBMISSION
+        return Layout.SUBMISSION
     entries = _sample(members, reader)
     answers = [entry for entry in entries if entry.is_answer]
     are_rivals = any(_do_the_same_job(one, other, True) for one, other in combinations(answers, 2))
     if not are_rivals and sum(entry.has_unread for entry in entries) <= MOST_DRAFTS:
-        return Shape.SUBMISSION
+        return Layout.SUBMISSION
     if _VERSIONED.search(name):
-        return Shape.UNCLEAR if len(answers) >= _FEWEST_NUMBERED_FILES else Shape.SUBMISSION
+        return Layout.UNCLEAR if len(answers) >= _FEWEST_NUMBERED_FILES else Layout.SUBMISSION
     fewest = _FEWEST_NUMBERED_FOLDERS if in_folders else _FEWEST_NUMBERED_FILES
-    return Shape.CLASS if len(members) >= fewest else Shape.UNCLEAR
+    return Layout.CLASS if len(members) >= fewest else Layout.UNCLEAR
 
 
 def _fewest_in_doubt(name: str, members: Sequence[Node], in_folders: bool) -> int:
@@ -142,14 +142,14 @@ def _are_people(named: Sequence[Node], unnamed: Sequence[Node], reader: Reader) 
     return not answers and _others_handed_in_something_else(people)
 
 
-def _others_handed_in_something_else(people: Sequence[Entry]) -> bool:
+def _others_handed_in_something_else(people: Sequence[Survey]) -> bool:
     """Several folders, of which at most one holds the lab's functions."""
     folders = [entry for entry in people if entry.node.opens]
     with_functions = [entry for entry in people if entry.functions]
     return len(folders) > 1 and len(with_functions) <= 1 and all(one.node.opens for one in with_functions)
 
 
-def _without_drafts(people: list[Entry], answers: list[Entry]) -> list[Entry]:
+def _without_drafts(people: list[Survey], answers: list[Survey]) -> list[Survey]:
     """maze_tuesday.py is a draft of maze.py, unless there are too many like it."""
     files = [entry for entry in answers + people if not entry.node.opens]
     originals = [re.escape(one.node.stem) for one in files if not one.owner and len(one.node.stem) > 1]
@@ -160,7 +160,7 @@ def _without_drafts(people: list[Entry], answers: list[Entry]) -> list[Entry]:
     return others if len(people) - len(others) <= MOST_DRAFTS else people
 
 
-def _do_the_same_job(one: Entry, other: Entry, programs_count: bool) -> bool:
+def _do_the_same_job(one: Survey, other: Survey, programs_count: bool) -> bool:
     """As two students' answers do, and two modules do not."""
     if one.functions and other.functions:
         return 2 * len(one.functions & other.functions) > min(len(one.functions), len(other.functions))

@@ -16,7 +16,7 @@ from grader.core.errors import GraderError
 from grader.core.model import Verdict
 from grader.intake import limits
 from grader.intake.tree import refusal
-from grader.intake.unpacker_child import FILE, Entry, Reply, Request
+from grader.intake.unpacker_child import FILE, Reply, Request, Unpacked
 from grader.sandbox.policy import Policy
 from grader.sandbox.pool import Sandbox, can_confine
 
@@ -42,7 +42,7 @@ def _sandbox() -> Sandbox:
     return sandbox
 
 
-def entries(content: bytes, name: str, wanted: Collection[str], most: int) -> list[Entry]:
+def entries(content: bytes, name: str, wanted: Collection[str], most: int) -> list[Unpacked]:
     """Large files come with their content only if their names end in one of `wanted`."""
     request = msgspec.msgpack.encode(Request(tuple(wanted), most))
     reply = _ask(request, content, name)

@@ -22,7 +22,7 @@ class Request(Struct, frozen=True):
     most_entries: int
 
 
-class Entry(Struct, frozen=True):
+class Unpacked(Struct, frozen=True):
     name: str
     size: int
     is_folder: bool
@@ -30,7 +30,7 @@ class Entry(Struct, frozen=True):
 
 
 class Reply(Struct, frozen=True):
-    entries: list[Entry] = []
+    entries: list[Unpacked] = []
     problem: Literal[
         "",
         "archive-broken",
@@ -77,7 +77,7 @@ def _unpack(libarchive: Any, request: Request) -> Reply:
 
 
 def _read(archive: Any, request: Request, is_encrypted: Callable[[int], int]) -> Reply:
-    entries: list[Entry] = []
+    entries: list[Unpacked] = []
     room = limits.TAR
     for count, member in enumerate(archive):
         if count >= request.most_entries:
@@ -95,7 +95,7 @@ def _read(archive: Any, request: Request, is_encrypted: Callable[[int], int]) ->
             room -= size
         if room < 0:
             return Reply(problem="file-too-large")
-        entries.append(Entry(name, size, member.isdir, content))
+        entries.append(Unpacked(name, size, member.isdir, content))
     # libarchive takes some archives that are cut short for empty ones.
     return Reply(entries) if entries else Reply(problem="archive-broken")
 

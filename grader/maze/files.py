@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from grader.maze.grid import OPEN, WALL, Grid
-from grader.maze.layout import MOST_LINES, Header, Line, MazeFile, block_starts, is_wrapped
+from grader.maze.layout import MOST_LINES, FileLine, Header, MazeFile, block_starts, is_wrapped
 
 _WIDTH_FIRST = "width-first"
 _ROWS_FIRST = "rows-first"
@@ -48,9 +48,9 @@ def parse_walled(file: MazeFile) -> Grid:
     return Grid(width, height, cells)
 
 
-def _walled_rows(file: MazeFile, lines: Sequence[Line], count: int | None) -> list[Line]:
+def _walled_rows(file: MazeFile, lines: Sequence[FileLine], count: int | None) -> list[FileLine]:
     """A comma is an open cell, unless there is one between every two cells and the count needs it gone."""
-    rows = [Line(number, "".join(text.split())) for number, text in lines]
+    rows = [FileLine(number, "".join(text.split())) for number, text in lines]
     cells = _joined(rows)
     if len(cells) == count:
         return rows
@@ -64,7 +64,7 @@ def _walled_rows(file: MazeFile, lines: Sequence[Line], count: int | None) -> li
     return rows
 
 
-def _check_walled_lines(file: MazeFile, header: Header, rows: Sequence[Line], width: int) -> None:
+def _check_walled_lines(file: MazeFile, header: Header, rows: Sequence[FileLine], width: int) -> None:
     """Line breaks mean nothing, but lines or side walls that show another shape outweigh the header."""
     cells, lengths = _joined(rows), {len(row.text) for row in rows}
     height = len(cells) // width
@@ -129,21 +129,21 @@ def _is_digit_header(file: MazeFile, header: Header) -> bool:
     return len(lengths) > 1 and cells == int(first[:18]) * int(second[:18])
 
 
-def _digit_rows(file: MazeFile, lines: Sequence[Line]) -> list[Line]:
+def _digit_rows(file: MazeFile, lines: Sequence[FileLine]) -> list[FileLine]:
     if file.count("]}") > MOST_LINES:
         raise file.error(file.lines[0].number, "too-many-rows", limit=MOST_LINES)
     # In a list copied from a program, a closing bracket ends a row, and 1 may be written 1.0.
     pieces = [
-        Line(number, re.sub(r"[\[{]|(?<![\d.][01])(?<=[01])\.0*(?:[eE]\+0+)?(?![\d.])", "", piece))
+        FileLine(number, re.sub(r"[\[{]|(?<![\d.][01])(?<=[01])\.0*(?:[eE]\+0+)?(?![\d.])", "", piece))
         for number, text in lines
         for piece in re.split(r"[\]}][\s,;]*", text)
     ]
     for number, text in pieces:
         if stray := re.search(r'[^01\s,;|"]', text):
             raise file.error(number, "stray-character", character=stray[0])
-    rows = [Line(number, re.sub("[;|]", ",", text)) for number, text in pieces if re.search("[01]", text)]
+    rows = [FileLine(number, re.sub("[;|]", ",", text)) for number, text in pieces if re.search("[01]", text)]
     return file.separated(rows, ",") if rows else []
 
 
-def _joined(rows: Sequence[Line]) -> str:
+def _joined(rows: Sequence[FileLine]) -> str:
     return "".join(row.text for row in rows)

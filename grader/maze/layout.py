@@ -23,7 +23,7 @@ _TITLE = re.compile(r"(?=.*?[^\W\d_]{2})\s*+(#++|[^#])[^#]*+")
 _SIZE = re.compile(r"(?:(?<=\d)\s*+[xX×*])?[\s,;|\"]*+(-?[0-9]+)\"?")
 
 
-class Line(NamedTuple):
+class FileLine(NamedTuple):
     number: int
     text: str
 
@@ -31,7 +31,7 @@ class Line(NamedTuple):
 class Header(NamedTuple):
     line: int
     sizes: tuple[str, str]
-    body: list[Line]
+    body: list[FileLine]
 
 
 class MazeFile:
@@ -47,7 +47,7 @@ class MazeFile:
         if text.count("\n") > MOST_LINES:
             raise self.error(0, "too-many-lines", limit=MOST_LINES)
         numbered = enumerate(text.split("\n"), 1)
-        lines = [Line(number, line) for number, line in numbered if not _EMPTY.fullmatch(line)]
+        lines = [FileLine(number, line) for number, line in numbered if not _EMPTY.fullmatch(line)]
         if not lines:
             raise self.error(0, "no-maze")
         start = next((index for index, line in enumerate(lines) if not _TITLE.fullmatch(line.text)), 0)
@@ -72,7 +72,9 @@ class MazeFile:
                 sizes.append(size[1])
                 end = size.end()
                 if len(sizes) == 2:
-                    rest = [] if _EMPTY.fullmatch(text, end) else [Line(number, text[end:].lstrip(" ,;|"))]
+                    rest = (
+                        [] if _EMPTY.fullmatch(text, end) else [FileLine(number, text[end:].lstrip(" ,;|"))]
+                    )
                     return Header(self.lines[0].number, (sizes[0], sizes[1]), rest + self.lines[index + 1 :])
             if not _EMPTY.fullmatch(text, end):
                 break
@@ -84,16 +86,16 @@ class MazeFile:
             raise self.error(header.line, "bad-size", first=first, second=second, limit=MOST_CELLS)
         return first, second
 
-    def separated(self, lines: Sequence[Line], separator: str) -> list[Line]:
+    def separated(self, lines: Sequence[FileLine], separator: str) -> list[FileLine]:
         """The cells of each line of a spreadsheet, which may have empty columns at either side."""
-        rows = [Line(number, "".join(text.replace('"', "").split())) for number, text in lines]
+        rows = [FileLine(number, "".join(text.replace('"', "").split())) for number, text in lines]
         margin = min(len(text) - len(text.lstrip(separator)) for _, text in rows)
         for number, text in rows:
             if 2 * separator in separator + text[margin:].rstrip(separator):
                 raise self.error(number, "empty-cell")
-        return [Line(number, text.replace(separator, "")) for number, text in rows]
+        return [FileLine(number, text.replace(separator, "")) for number, text in rows]
 
-    def check_count(self, header: Header, rows: Sequence[Line], width: int, height: int) -> None:
+    def check_count(self, header: Header, rows: Sequence[FileLine], width: int, height: int) -> None:
         count = sum(len(row.text) for row in rows)
         if count == width * height:
             return
@@ -105,7 +107,7 @@ class MazeFile:
             raise self.error(rows[height].number, "rows-left-over", **promise)
         raise self.error(header.line, "count-against-header", count=count, promised=width * height, **promise)
 
-    def contradiction(self, header: Header, rows: Sequence[Line], width: int, order: str) -> MazeError:
+    def contradiction(self, header: Header, rows: Sequence[FileLine], width: int, order: str) -> MazeError:
         """For lines that have the right number of cells in all, but not the header's shape."""
         if len({len(row.text) for row in rows}) > 1:
             number, text = next(row for row in rows if len(row.text) != width)
@@ -116,7 +118,7 @@ class MazeFile:
             header.line, "shape-against-header", sizes=" ".join(header.sizes), order=order, **shape
         )
 
-    def check_shape(self, rows: Sequence[Line], order: str) -> None:
+    def check_shape(self, rows: Sequence[FileLine], order: str) -> None:
         """Without a header, each line must be a row."""
         first, width = rows[0].number, len(rows[0].text)
         if len(rows) == 1 and width > 1:
@@ -128,14 +130,14 @@ class MazeFile:
             raise self.error(first, "too-many-cells", limit=MOST_CELLS)
 
 
-def block_starts(rows: Sequence[Line]) -> list[int]:
+def block_starts(rows: Sequence[FileLine]) -> list[int]:
     """The indexes of the rows that have more empty lines above them than the others."""
     gaps = [after.number - before.number for before, after in pairwise(rows)]
     usual = max(1, min(gaps, default=1))
     return [index for index, gap in enumerate(gaps, 1) if gap > usual]
 
 
-def is_wrapped(rows: Sequence[Line]) -> bool:
+def is_wrapped(rows: Sequence[FileLine]) -> bool:
     """Broken into lines of one length, with a shorter one last, as an editor wraps text."""
     lengths = {len(row.text) for row in rows[1:-1]}
     return len(lengths) == 1 and max(len(rows[0].text), len(rows[-1].text) + 1) <= min(lengths)

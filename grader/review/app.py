@@ -18,7 +18,7 @@ from grader.core.errors import GraderError, InputError
 from grader.core.text import clean
 from grader.gradebook.sheets import fill
 from grader.reports.html.pages import TEMPLATES
-from grader.review.forms import Form
+from grader.review.forms import DecisionForm
 from grader.review.guard import HEADERS
 from grader.review.lists import Selection
 from grader.review.saving import Conflict
@@ -78,7 +78,7 @@ class Review:
             raise InputError(self.views.words.say("review-nobody-chosen"))
         first = next(iter(versions))
         self.session.require_current(versions)
-        form = Form(
+        form = DecisionForm(
             request.form, self.session.marks[first], self.session.entries.get(first, ()), self.views.words
         )
         self.session.decide(versions, form.decision())

@@ -34,7 +34,7 @@ def given_marks(mark: Mark) -> dict[str, str]:
     return given
 
 
-class Form:
+class DecisionForm:
     """For one student, or the first of several. Raises InputError in the page's language."""
 
     def __init__(

@@ -26,14 +26,14 @@ def content_of(path: Path) -> bytes | None:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
 
 
-class Draft:
+class AdjustmentRows:
     """The file's rows, with every column of ours. A row keeps its number when others are removed."""
 
     def __init__(self, rows: list[list[str] | None], columns: dict[str, int], separator: str) -> None:
         self._rows, self._columns, self._separator = rows, columns, separator
 
     @classmethod
-    def of(cls, table: Table | None) -> "Draft":
+    def of(cls, table: Table | None) -> "AdjustmentRows":
         if not table:
             return cls([list(TITLES)], {name: index for index, name in enumerate(TITLES)}, ",")
         columns = columns_of(table)
@@ -48,8 +48,8 @@ class Draft:
         moved = {name: index if index < at else index + len(missing) for name, index in columns.items()}
         return cls(rows, moved | {name: index for index, name in enumerate(missing, at)}, table.separator)
 
-    def copy(self) -> "Draft":
-        return Draft(list(self._rows), self._columns, self._separator)
+    def copy(self) -> "AdjustmentRows":
+        return AdjustmentRows(list(self._rows), self._columns, self._separator)
 
     def add(self, cells: Cells) -> int:
         """Gives the number of the new row."""

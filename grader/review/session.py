@@ -20,7 +20,7 @@ from grader.gradebook.similarity import compare
 from grader.grading.grader import Grader
 from grader.grading.hookspecs import Report
 from grader.grading.run import Likeness, Run
-from grader.review.saving import Conflict, Draft, content_of
+from grader.review.saving import AdjustmentRows, Conflict, content_of
 
 
 class Marking(Protocol):
@@ -72,7 +72,7 @@ class Session:
         students = [mark.student for mark in raw.marks]
         adjuster = Adjuster(assignment, students, checks, self.marking.whole_class, self.marking.grader.cache)
         self.marks: list[Mark] = adjuster.apply(raw.marks)
-        self._adjuster, self._draft, self._content = adjuster, Draft.of(adjuster.table), content
+        self._adjuster, self._draft, self._content = adjuster, AdjustmentRows.of(adjuster.table), content
 
     def refresh(self) -> None:
         """Takes in what was typed into the file meanwhile."""
@@ -125,7 +125,9 @@ class Session:
         for index, mark in marks.items():
             self.marks[index] = mark
 
-    def _decided(self, index: int, decision: Decision, draft: Draft, earlier: list[Entry]) -> list[Entry]:
+    def _decided(
+        self, index: int, decision: Decision, draft: AdjustmentRows, earlier: list[Entry]
+    ) -> list[Entry]:
         reader, added = self._adjuster.reader, []
         known = {**reader.naming(index), "judged": code_id(self.raw.marks[index].result.digest)}
         for row in decision.rows:
@@ -135,7 +137,7 @@ class Session:
         draft.remove(entry for entry in earlier if subject(entry.adjustment) in gone)
         return [entry for entry in earlier if subject(entry.adjustment) not in gone] + added
 
-    def _separate_team_rows(self, index: int, draft: Draft, entries: dict[int, list[Entry]]) -> None:
+    def _separate_team_rows(self, index: int, draft: AdjustmentRows, entries: dict[int, list[Entry]]) -> None:
         """A row for a whole team becomes one for each member, so that one can change without the others."""
         for row in sorted({entry.row for entry in entries.get(index, ())}):
             owners = [one for one in self.team(index) if any(e.row == row for e in entries.get(one, ()))]

@@ -13,8 +13,8 @@ from grader.languages.cpp.interface import Interface
 from grader.languages.cpp.language import Cpp
 from grader.languages.cpp.lexing import as_compiled
 from grader.languages.cpp.source import Source, read_sources
-from grader.languages.cpp.syntax import Text
-from grader.languages.cpp.units import Files
+from grader.languages.cpp.syntax import ParserInput
+from grader.languages.cpp.units import Candidates
 
 SIGNATURES = signatures_in("cpp")
 SEARCH = """#include <queue>
@@ -70,8 +70,8 @@ def test_a_long_comment_is_no_trouble(grade, pasted):
 def test_no_source_breaks_the_reader_or_moves_a_line(at, cut, inserted):
     text = MAZE[:at] + inserted + MAZE[at + cut :]
     source = Source(0, "Maze.cpp", text)
-    source.syntax = parser.parse(Text(as_compiled(source.with_directives, ()), source.macros))
-    interface = Interface(Files([source], SIGNATURES).project("Maze.cpp"), SIGNATURES)
+    source.syntax = parser.parse(ParserInput(as_compiled(source.with_directives, ()), source.macros))
+    interface = Interface(Candidates([source], SIGNATURES).project("Maze.cpp"), SIGNATURES)
     stand_ins = {
         role: StandIn(((0, 0, 0),) * 4)
         for role in ("turn_left", "move_forward")
@@ -99,5 +99,5 @@ def test_no_source_breaks_the_reader_or_moves_a_line(at, cut, inserted):
     ],
 )
 def test_the_last_version_is_chosen(grader, files, chosen, in_doubt):
-    choice = Files(read_sources(encoded(files), Cpp.suffixes, grader.sandbox), SIGNATURES).choose()
+    choice = Candidates(read_sources(encoded(files), Cpp.suffixes, grader.sandbox), SIGNATURES).choose()
     assert (choice.ranked[0], choice.in_doubt) == (chosen, in_doubt)

@@ -11,7 +11,7 @@ from grader.api.trial import Attempt, Diagnosis, Trial, case_of, every_failure, 
 from grader.core.model import Cell, Finding
 from grader.labs.search import diagnoses, routes
 from grader.labs.search.description import CheckTable
-from grader.labs.search.forms import Count, Marks, Unread, Visits
+from grader.labs.search.forms import Count, MarkedCells, Unread, Visits
 from grader.labs.search.routes import Maze, cell_text, is_dead, maze_of
 from grader.maze.picture import crop
 
@@ -37,7 +37,7 @@ class Demand:
             return claim is None and not expected
         if isinstance(claim, Count):
             return claim.number == _count(expected, claim)
-        if isinstance(claim, Marks):
+        if isinstance(claim, MarkedCells):
             # The marks of a shortest route would have fallen into one order.
             return demand != "shortest" and not self._stray_marks(claim, case)
         if not isinstance(claim, list):
@@ -62,7 +62,7 @@ class Demand:
         surplus = sorted(claim.numbers.keys() - right.keys(), key=claim.numbers.__getitem__)
         return Finding("visit-too-many", {"cell": cell_text(surplus[0])}) if surplus else None
 
-    def _stray_marks(self, claim: Marks, case: Case) -> list[Cell]:
+    def _stray_marks(self, claim: MarkedCells, case: Case) -> list[Cell]:
         if self.is_ordered:
             return sorted(claim.cells.symmetric_difference(routes.as_cells(self.expected(case)) or ()))
         return _off_every_route(claim.cells, maze_of(case))
@@ -113,7 +113,11 @@ class Demand:
 
     def _marks_all_that_it_tried(self, call: Call, claim: Any) -> bool:
         """Only where some mazes are dead: elsewhere, marking every cell would do."""
-        if not isinstance(claim, Marks) or self._check.demand != "any" or not self._check.has_dead_mazes:
+        if (
+            not isinstance(claim, MarkedCells)
+            or self._check.demand != "any"
+            or not self._check.has_dead_mazes
+        ):
             return False
         return not _cut_off(claim.cells, maze_of(case_of(call)))
 

@@ -30,7 +30,7 @@ class Count(Struct, frozen=True):
     of_cells: bool  # otherwise of steps, which are one fewer
 
 
-class Marks(Struct, frozen=True):
+class MarkedCells(Struct, frozen=True):
     """Marked cells that do not fall into one order. The ends are among them."""
 
     cells: frozenset[Cell]
@@ -115,7 +115,7 @@ def _marks(value: Any, context: Context) -> list[Any]:
     while len(onward := left.intersection(maze.around(route[-1]))) == 1:
         route += onward
         left -= onward
-    return [Marks(frozenset({*marked, maze.start, goal})) if left else list(map(list, route))]
+    return [MarkedCells(frozenset({*marked, maze.start, goal})) if left else list(map(list, route))]
 
 
 def _visit_numbers(value: Any, context: Context) -> list[Any]:

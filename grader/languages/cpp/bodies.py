@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from grader.languages.cpp.declarators import Nodes
 from grader.languages.cpp.lexing import KEYWORDS, WORD, Lines
-from grader.languages.cpp.syntax import Span, Statement, Variable
+from grader.languages.cpp.syntax import SideEffect, Span, Variable
 
 _NAME = re.compile(r"(this\s*+->\s*+|\.\s*+|->\s*+|::\s*+|\b)([^\W\d]\w*+)(?=\s*+(.?))")
 _DOES_NOTHING = re.compile(
@@ -73,14 +73,14 @@ def _declarations(body: Node) -> Iterator[tuple[Node, Node]]:
                 holders.append(child)
 
 
-def side_effects(nodes: Nodes, body: Node, parameters: set[str], own: set[str]) -> Iterator[Statement]:
+def side_effects(nodes: Nodes, body: Node, parameters: set[str], own: set[str]) -> Iterator[SideEffect]:
     """The body's own statements that could stay if the rest of it were replaced."""
     for node in body.named_children:
         if node.type == "expression_statement" and node.named_child_count and not node.has_error:
             words = WORD.findall(nodes.written(node))
             changes_first = node.named_children[0].type in ("assignment_expression", "update_expression")
             if words and not own.intersection(words) and not (changes_first and words[0] in parameters):
-                yield Statement(node.byte_range, tuple(words))
+                yield SideEffect(node.byte_range, tuple(words))
 
 
 def argument_counts(nodes: Nodes, body: Node, name: str) -> set[int]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from msgspec.structs import replace
 
 from grader.languages.cpp.compiling import Build, build
-from grader.languages.cpp.plan import Dialect, Plan, to_compile
+from grader.languages.cpp.plan import BuildPlan, Dialect, to_compile
 from grader.languages.cpp.repairs import Flaw, Repairs
 from grader.languages.cpp.syntax import Function
 from grader.languages.cpp.toolchain import Workspace
@@ -33,7 +33,7 @@ class Builder:
         self.stopped = False  # at one of our limits
 
     def build(
-        self, plan_for: Callable[[Collection[Function]], Plan], is_hopeless: Callable[[Flaw], bool]
+        self, plan_for: Callable[[Collection[Function]], BuildPlan], is_hopeless: Callable[[Flaw], bool]
     ) -> bytes:
         """Empty if nothing could be built. `plan_for` is told the functions that are removed."""
         repairs = self.repairs
@@ -47,11 +47,11 @@ class Builder:
         repairs.flaws = repairs.flaws or [repairs.flaw(built.errors[0])]
         return b""
 
-    def build_again(self, plan: Plan) -> bytes:
+    def build_again(self, plan: BuildPlan) -> bytes:
         """With stand-ins. What fails now is not the student's doing."""
         return self._compile(plan, self.dialects[0]).binary
 
-    def _compile_somehow(self, plan: Plan, is_hopeless: Callable[[Flaw], bool]) -> Build:
+    def _compile_somehow(self, plan: BuildPlan, is_hopeless: Callable[[Flaw], bool]) -> Build:
         tried: dict[Dialect, Build] = {}
         for dialect in self.dialects:
             built = tried[dialect] = self._compile(plan, dialect)
@@ -82,7 +82,7 @@ class Builder:
             _SYNTAX_ERROR.search(flaw.text) or (_UNKNOWN_NAME.search(flaw.text) and not may_be_in_library)
         )
 
-    def _compile(self, plan: Plan, dialect: Dialect) -> Build:
+    def _compile(self, plan: BuildPlan, dialect: Dialect) -> Build:
         self.compiles += 1
         return build(self._workspace, to_compile(self.repairs.applied_to(plan), dialect, self.repairs.units))
 

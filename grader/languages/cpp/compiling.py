@@ -45,7 +45,7 @@ _TOO_LARGE = re.compile("File size limit exceeded|File too large")
 _STUDENTS_OWN = re.compile("undefined ref|multiple def|duplicate symbol|relocation truncated|the assembler")
 
 
-class Sources(Struct, frozen=True):
+class BuildInput(Struct, frozen=True):
     files: Mapping[str, str]  # by safe names; those in stubs/ are found only after the system's headers
     units: Sequence[str]  # those to compile: as C if they end in .c, otherwise as C++
     standard: str = STANDARD  # of C++
@@ -66,7 +66,7 @@ class Build(Struct, frozen=True):
     stopped: bool = False  # at our limit on time, memory or the size of a file
 
 
-def build(workspace: Workspace, sources: Sources) -> Build:
+def build(workspace: Workspace, sources: BuildInput) -> Build:
     """A function that is declared and never defined is a fault only when it is called, as on Linux."""
     built, log = _run(workspace, sources, _build_commands(workspace.toolchain, sources))
     symbols = {gnu or apple for gnu, apple in _UNDEFINED.findall(log)}
@@ -77,7 +77,7 @@ def build(workspace: Workspace, sources: Sources) -> Build:
     return _run(workspace, completed, _build_commands(workspace.toolchain, completed))[0]
 
 
-def _is_called(symbol: str, sources: Sources) -> bool:
+def _is_called(symbol: str, sources: BuildInput) -> bool:
     call = re.compile(rf"\b{re.escape(plain_name(symbol))}\s*\(")
     return any(call.search(text) for text in sources.files.values())
 
@@ -88,7 +88,7 @@ def _stand_in(numbered: tuple[int, str]) -> str:
     return f'{head} __asm__("{symbol}");\n{head} {{ grader_undefined("{symbol}"); }}\n'
 
 
-def _compilers(toolchain: Toolchain, sources: Sources) -> list[tuple[list[str], list[str]]]:
+def _compilers(toolchain: Toolchain, sources: BuildInput) -> list[tuple[list[str], list[str]]]:
     """For each language that is used, its command, and then the arguments that name its units."""
     shared = [*toolchain.flags, "-idirafter", toolchain.path("stubs"), "-idirafter", "stubs"]
     c_units = [unit for unit in sources.units if unit.endswith(".c")]
@@ -116,14 +116,14 @@ def _compilers(toolchain: Toolchain, sources: Sources) -> list[tuple[list[str], 
     ]
 
 
-def _build_commands(toolchain: Toolchain, sources: Sources) -> list[list[str]]:
+def _build_commands(toolchain: Toolchain, sources: BuildInput) -> list[list[str]]:
     *earlier, (last, last_units) = _compilers(toolchain, sources)
     commands = [[*command, "-c", *units] for command, units in earlier]
     objects = [f"{os.path.basename(unit)[:-2]}.o" for _, units in earlier for unit in units[2::3]]
     return [*commands, [*last, *toolchain.link_flags, *objects, *last_units, "-o", f"{PROGRAM}.exe"]]
 
 
-def _run(workspace: Workspace, sources: Sources, commands: list[list[str]]) -> tuple[Build, str]:
+def _run(workspace: Workspace, sources: BuildInput, commands: list[list[str]]) -> tuple[Build, str]:
     """Also what the command that failed has printed."""
     files = {name: text.encode() for name, text in {**sources.files, _PRELUDE: sources.prelude}.items()}
     with closing(workspace.start(files)) as child:

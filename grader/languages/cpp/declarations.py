@@ -31,7 +31,7 @@ class _Scope(Struct, frozen=True):
     depth: int = 0
 
 
-class Reader(Nodes):
+class SyntaxReader(Nodes):
     def __init__(self, text: str, astray: Mapping[int, Body]) -> None:
         """`astray` holds, by their starts, the bodies that were emptied in the tree but not in `text`."""
         super().__init__(text)

@@ -12,7 +12,7 @@ from grader.languages.cpp import harness, mending, stand_ins
 from grader.languages.cpp.binding import Binding, bind, shapes_of
 from grader.languages.cpp.harness import Step
 from grader.languages.cpp.lexing import KEYWORDS, WORD
-from grader.languages.cpp.plan import Plan
+from grader.languages.cpp.plan import BuildPlan
 from grader.languages.cpp.shapes import Form, Types
 from grader.languages.cpp.snippets import fill
 from grader.languages.cpp.source import Source
@@ -160,8 +160,8 @@ class Interface:
             return False
         return role in self.bindings or all(f in self._removed for _, f in self.defined(name_of(signature)))
 
-    def plan(self, replaced: Mapping[str, StandIn], broken: Collection[Function]) -> Plan:
-        plan = Plan(
+    def plan(self, replaced: Mapping[str, StandIn], broken: Collection[Function]) -> BuildPlan:
+        plan = BuildPlan(
             self.project, list(self.steps.values()), self._header(), [fill("prelude")], self._changes()
         )
         for role, signature in self.signatures.items():
@@ -204,14 +204,14 @@ class Interface:
         declared = {prototype.name for prototype in self.project.prototypes}
         return sorted(name for name in called | declared if squash(name) == name_of(signature))
 
-    def _respell(self, plan: Plan, signature: Signature) -> None:
+    def _respell(self, plan: BuildPlan, signature: Signature) -> None:
         """It is declared in one spelling, and defined in another."""
         if binding := self.bindings.get(signature.role):
             own = self.project.defined_names
             others = (spelling for spelling in self._spellings(signature) if spelling not in own)
             plan.prelude.extend(f"#define {spelling} {binding.function.name}\n" for spelling in others)
 
-    def _supply(self, plan: Plan, signature: Signature, has_stand_in: bool) -> None:
+    def _supply(self, plan: BuildPlan, signature: Signature, has_stand_in: bool) -> None:
         """So that a function that was never written does not stop its callers from compiling."""
         own = {each.name for each in self.project.definitions if each.kind != "function"}
         for spelling in (each for each in self._spellings(signature) if each not in own):

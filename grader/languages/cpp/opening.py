@@ -6,10 +6,10 @@ from grader.api.program import Program
 from grader.api.signature import Signature
 from grader.core.model import Finding, Verdict
 from grader.languages.cpp.program import CppProgram
-from grader.languages.cpp.several import Several, Unbuilt
+from grader.languages.cpp.several import ProgramPerFile, Unbuilt
 from grader.languages.cpp.source import Source
 from grader.languages.cpp.toolchain import Workspace
-from grader.languages.cpp.units import Files, name_of
+from grader.languages.cpp.units import Candidates, name_of
 
 
 def open_program(sources: Sequence[Source], signatures: Sequence[Signature], workspace: Workspace) -> Program:
@@ -19,11 +19,11 @@ def open_program(sources: Sequence[Source], signatures: Sequence[Signature], wor
     programs = {file: _open(sources, own, workspace) for file, own in by_file.items()}
     if len(programs) == 1:
         return programs[signatures[0].file]
-    return Several({signature.role: programs[signature.file] for signature in signatures})
+    return ProgramPerFile({signature.role: programs[signature.file] for signature in signatures})
 
 
 def _open(sources: Sequence[Source], signatures: Sequence[Signature], workspace: Workspace) -> Program:
-    files = Files(sources, signatures)
+    files = Candidates(sources, signatures)
     if files.drafts:
         return CppProgram(sources, files.choose(), signatures, workspace)
     first = signatures[0]

@@ -13,9 +13,9 @@ import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser
 
 from grader.languages.cpp import braces
-from grader.languages.cpp.declarations import Reader
+from grader.languages.cpp.declarations import SyntaxReader
 from grader.languages.cpp.lexing import WORD, blank, changed
-from grader.languages.cpp.syntax import CountErrors, Parse, Syntax, Text
+from grader.languages.cpp.syntax import CountErrors, Parse, ParserInput, Syntax
 from grader.sandbox.frames import BELL, frame, read_frame
 
 _C, _CPP = (Parser(Language(grammar.language())) for grammar in (tree_sitter_c, tree_sitter_cpp))
@@ -37,24 +37,24 @@ def _serve() -> None:
             os.write(2, BELL)
 
 
-def parse(file: Text) -> Syntax:
+def parse(file: ParserInput) -> Syntax:
     text = _prepared(file)
     parser, root = _tree(text, file.may_be_c)
     astray = [body for body in braces.bodies(text) if not _is_found(root, body)] if root.has_error else []
     if astray:
         root = parser.parse(_ascii(_emptied(text, astray))).root_node
-    reader = Reader(text, {body.span[0]: body for body in astray})
+    reader = SyntaxReader(text, {body.span[0]: body for body in astray})
     reader.read(root)
     for macro in file.macros:
         reader.read_macro(macro)
         if not macro.takes_arguments and _TYPE_LIKE.fullmatch(macro.body):
-            alias = Reader(f"typedef {macro.body} {macro.name};", {})
+            alias = SyntaxReader(f"typedef {macro.body} {macro.name};", {})
             alias.read(_CPP.parse(_ascii(alias.text)).root_node)
             reader.syntax.aliases.update(alias.syntax.aliases)
     return reader.syntax
 
 
-def count_errors(file: Text) -> int:
+def count_errors(file: ParserInput) -> int:
     count, nodes = 0, [_tree(_prepared(file), file.may_be_c)[1]]
     while nodes:
         node = nodes.pop()
@@ -63,7 +63,7 @@ def count_errors(file: Text) -> int:
     return count
 
 
-def _prepared(file: Text) -> str:
+def _prepared(file: ParserInput) -> str:
     text = _NEW_POINTERS.sub(lambda found: blank(found[0]), file.text)
     empty = {macro.name for macro in file.macros if not macro.body and not macro.takes_arguments}
     return WORD.sub(lambda found: blank(found[0]) if found[0] in empty else found[0], text) if empty else text

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from grader.languages.cpp import mending
-from grader.languages.cpp.compiling import Sources
+from grader.languages.cpp.compiling import BuildInput
 from grader.languages.cpp.harness import Step
 from grader.languages.cpp.headers import used_headers
 from grader.languages.cpp.lexing import changed
@@ -17,7 +17,7 @@ from grader.languages.cpp.units import Project
 _JOINED = "joined.cpp"
 
 
-class Plan(Struct):
+class BuildPlan(Struct):
     project: Project
     steps: list[Step]
     supplied_header: str  # for each one that was not handed in
@@ -36,7 +36,7 @@ class Dialect(Struct, frozen=True):
     marks_unset: bool = True
 
 
-def to_compile(plan: Plan, dialect: Dialect, units: Sequence[Source]) -> Sources:
+def to_compile(plan: BuildPlan, dialect: Dialect, units: Sequence[Source]) -> BuildInput:
     sources = list(dict.fromkeys(source for unit in units for source in plan.project.units[unit]))
     names = {source: mending.file_name(source, dialect.as_c) for source in sources}
     files = {f"stubs/{name}": text for name, text in mending.stubs(sources, plan.supplied_header).items()}
@@ -55,4 +55,4 @@ def to_compile(plan: Plan, dialect: Dialect, units: Sequence[Source]) -> Sources
         files[_JOINED] = "".join(f'#include "{name}"\n' for name in compiled)
         compiled = [_JOINED]
     prelude = used_headers(sources) + "".join(plan.prelude)
-    return Sources(files, compiled, dialect.standard, dialect.precompiled, prelude)
+    return BuildInput(files, compiled, dialect.standard, dialect.precompiled, prelude)

@@ -9,7 +9,7 @@ from grader.core.model import Finding, Verdict
 from grader.core.text import clean
 from grader.languages.cpp import braces, mending
 from grader.languages.cpp.compiling import CompileError
-from grader.languages.cpp.plan import Plan
+from grader.languages.cpp.plan import BuildPlan
 from grader.languages.cpp.source import Source
 from grader.languages.cpp.syntax import Change, Function
 from grader.languages.cpp.units import Project
@@ -56,7 +56,7 @@ class Repairs:
         self._changes: list[tuple[Source, Change]] = []
         self.stray_lines: set[tuple[Source, int]] = set()
 
-    def applied_to(self, plan: Plan) -> Plan:
+    def applied_to(self, plan: BuildPlan) -> BuildPlan:
         changes = {source: list(own) for source, own in plan.changes.items()}
         for source, change in self._changes:
             changes[source].append(change)

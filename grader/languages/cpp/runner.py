@@ -13,7 +13,7 @@ from grader.core.text import as_text, clean
 from grader.languages.cpp.processes import Processes, Remains
 from grader.languages.cpp.protocol import ANSWERS, ERRORS, OUTPUT, read_answers
 from grader.languages.cpp.protocol import Task as Task
-from grader.languages.cpp.sanitizer import Report, plain_name, read_reports, read_sites
+from grader.languages.cpp.sanitizer import SanitizerReport, plain_name, read_reports, read_sites
 from grader.languages.cpp.toolchain import Workspace
 
 _THROWN = re.compile(r"terminate called after throwing an instance of '(.*)'(?:\n +what\(\): +(.*))?")
@@ -84,7 +84,7 @@ class Runner:
         return None
 
     def _unset_read(self, task: Task, meaning: Callable[[Execution], object]) -> Finding | None:
-        def attempt(rubbish_sites: int) -> tuple[object, list[Report]]:
+        def attempt(rubbish_sites: int) -> tuple[object, list[SanitizerReport]]:
             ((execution, log),) = self._run_some([replace(task, rubbish_sites=rubbish_sites)])
             misuses = {misuse.label for misuse in execution.misuses}
             sites = read_sites(log, "unset-variable", "unset-memory")
@@ -123,11 +123,11 @@ class Runner:
             "grader: no more keys" in log,
         )
 
-    def _is_students_own(self, leak: Report) -> bool:
+    def _is_students_own(self, leak: SanitizerReport) -> bool:
         """Not what a container holds: exit() leaves that behind, and a leaked container is told by itself."""
         return bool(self._innermost(leak) or self._without_line.intersection(leak.frames))
 
-    def _fault(self, remains: Remains, log: str, reports: list[Report]) -> Finding | None:
+    def _fault(self, remains: Remains, log: str, reports: list[SanitizerReport]) -> Finding | None:
         if not remains.stopped and remains.status == 0:
             return None
         if not remains.stopped and (unbuilt := self._unbuilt(log)):
@@ -141,7 +141,7 @@ class Runner:
             return Finding("process-died", {"status": remains.status}, Verdict.CRASHED)
         return self._crash(reports[-1], log)
 
-    def _crash(self, cause: Report, log: str) -> Finding:
+    def _crash(self, cause: SanitizerReport, log: str) -> Finding:
         if cause.label == "out-of-memory":
             return self._finding(cause, Verdict.OUT_OF_MEMORY)
         finding = self._finding(cause, Verdict.CRASHED)
@@ -159,17 +159,17 @@ class Runner:
             return Finding("undefined-name", {"name": plain_name(found[1])}, Verdict.CRASHED)
         return None
 
-    def _finding(self, report: Report, verdict: Verdict = Verdict.WRONG) -> Finding:
+    def _finding(self, report: SanitizerReport, verdict: Verdict = Verdict.WRONG) -> Finding:
         facts = {"bytes": report.bytes, "writes": int(report.writes)}
         params: dict[str, str | int] = {name: value for name, value in facts.items() if value}
         return Finding(report.label, params, verdict, place=self._innermost(report))
 
-    def _innermost(self, report: Report) -> Place | None:
+    def _innermost(self, report: SanitizerReport) -> Place | None:
         """The first line that the student wrote: library templates are built into the program too."""
         self._find_lines([report])
         return next(filter(None, map(self._places.get, report.frames)), None)
 
-    def _find_lines(self, reports: Iterable[Report]) -> None:
+    def _find_lines(self, reports: Iterable[SanitizerReport]) -> None:
         frames = sorted({frame for report in reports for frame in report.frames} - self._places.keys())
         offsets = [frame for frame in frames if ":" not in frame]
         lines = dict(zip(offsets, self._processes.lines_at(offsets), strict=False))

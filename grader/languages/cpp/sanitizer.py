@@ -34,7 +34,7 @@ _LONGEST_REPORT = 20_000
 _MOST_REPORTS, _MOST_FRAMES, _MOST_SITES = 30, 12, 1100
 
 
-class Report(Struct, frozen=True):
+class SanitizerReport(Struct, frozen=True):
     label: str
     frames: tuple[str, ...] = ()  # the student's own, innermost first
     bytes: int = 0
@@ -45,24 +45,26 @@ class Report(Struct, frozen=True):
         return self.label in _FATAL
 
 
-def read_reports(log: str) -> list[Report]:
+def read_reports(log: str) -> list[SanitizerReport]:
     """Of misuses and crashes, in order."""
     reports = [
-        Report(
+        SanitizerReport(
             _LABELS.get(found[1], "overflow"),
             _stack(log, found.end()),
             writes=log.startswith("\nWRITE", found.end()),
         )
         for found in islice(_REPORT.finditer(log), _MOST_REPORTS)
     ]
-    reports += [Report(_LABELS[name]) for name in _SIGNAL.findall(log)[:1]]
-    return reports + [Report(site.label, site.frames) for site in read_sites(log, "out-of-memory")[:1]]
+    reports += [SanitizerReport(_LABELS[name]) for name in _SIGNAL.findall(log)[:1]]
+    return reports + [
+        SanitizerReport(site.label, site.frames) for site in read_sites(log, "out-of-memory")[:1]
+    ]
 
 
-def read_sites(log: str, *labels: str) -> list[Report]:
+def read_sites(log: str, *labels: str) -> list[SanitizerReport]:
     """The lines that the driver has named under these labels, each with a number of bytes."""
     return [
-        Report(found[1], _own_frames(found[3]), int(found[2]))
+        SanitizerReport(found[1], _own_frames(found[3]), int(found[2]))
         for found in islice(_SITE.finditer(log), _MOST_SITES)
         if found[1] in labels
     ]

@@ -34,7 +34,7 @@ class Unbuilt(Program):
         """Nothing runs."""
 
 
-class Several(Program):
+class ProgramPerFile(Program):
     """Each role is answered by the program that is built from its own file."""
 
     def __init__(self, by_role: Mapping[str, Program]) -> None:

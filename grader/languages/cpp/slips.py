@@ -12,7 +12,7 @@ from grader.languages.cpp import lexing
 from grader.languages.cpp.guesses import SPELLING, Guess, Guesser
 from grader.languages.cpp.repairs import Flaw
 from grader.languages.cpp.source import Source, UnreadableError, count_errors, parse
-from grader.languages.cpp.syntax import Span, Text
+from grader.languages.cpp.syntax import ParserInput, Span
 from grader.languages.cpp.typos import TOKEN
 from grader.languages.cpp.units import name_of
 from grader.languages.cpp.version import Version
@@ -104,12 +104,12 @@ def _may_help(guess: Guess, errors: int, before: int) -> bool:
     return errors < max(before, 1) or (guess.label == SPELLING and len(guess.text) > 1)
 
 
-def _parsed(source: Source, region: Span, guess: Guess | None) -> Text:
+def _parsed(source: Source, region: Span, guess: Guess | None) -> ParserInput:
     start, end = region
     code = source.code[start:end]
     if guess and guess.source is source and start <= guess.start <= guess.end <= end:
         code = source.code[start : guess.start] + guess.text + source.code[guess.end : end]
-    return Text(lexing.as_compiled(lexing.without_literals(code), ()), source.macros, source.is_c)
+    return ParserInput(lexing.as_compiled(lexing.without_literals(code), ()), source.macros, source.is_c)
 
 
 def _line_with(guess: Guess) -> tuple[Source, int, str]:

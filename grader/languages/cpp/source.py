@@ -14,7 +14,7 @@ from grader.api.program import Files, Limits
 from grader.core.model import Place
 from grader.core.text import as_text, clean, source_text
 from grader.languages.cpp import lexing
-from grader.languages.cpp.syntax import CountErrors, Function, Parse, Syntax, Text
+from grader.languages.cpp.syntax import CountErrors, Function, Parse, ParserInput, Syntax
 from grader.sandbox.policy import Policy
 from grader.sandbox.pool import Sandbox
 
@@ -113,12 +113,14 @@ def parse(sources: Sequence[Source], everything: Sequence[Source], sandbox: Sand
     for source in sources:
         defined = shared | {macro.name for macro in source.macros if macro.body != "0"}
         defined |= set() if source.is_c else {"__cplusplus"}
-        texts.append(Text(lexing.as_compiled(source.with_directives, defined), source.macros, source.is_c))
+        texts.append(
+            ParserInput(lexing.as_compiled(source.with_directives, defined), source.macros, source.is_c)
+        )
     for source, syntax in zip(sources, _ask(sandbox, Parse(texts), Syntax), strict=True):
         source.syntax = syntax
 
 
-def count_errors(texts: list[Text], sandbox: Sandbox) -> list[int]:
+def count_errors(texts: list[ParserInput], sandbox: Sandbox) -> list[int]:
     return _ask(sandbox, CountErrors(texts), int)
 
 

@@ -29,7 +29,7 @@ class Variable(Struct, frozen=True, omit_defaults=True):
     scope: str = ""
 
 
-class Statement(Struct, frozen=True):
+class SideEffect(Struct, frozen=True):
     span: Span
     words: tuple[str, ...]
 
@@ -51,7 +51,7 @@ class Function(Struct, frozen=True, omit_defaults=True, eq=False):
     is_unbalanced: bool = False  # its braces do not pair, so its indentation gave its end
     locals: tuple[Variable, ...] = ()
     unset: tuple[tuple[int, str], ...] = ()  # each local without a value, and the end of its declaration
-    side_effects: tuple[Statement, ...] = ()  # statements that assign to no parameter, and need no local
+    side_effects: tuple[SideEffect, ...] = ()  # statements that assign to no parameter, and need no local
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -89,7 +89,7 @@ class Macro(Struct, frozen=True):
     takes_arguments: bool
 
 
-class Text(Struct, frozen=True):
+class ParserInput(Struct, frozen=True):
     """A file as the parser is given it: without comments, directives or the insides of literals."""
 
     text: str
@@ -100,10 +100,10 @@ class Text(Struct, frozen=True):
 class Parse(Struct, frozen=True, tag=True):
     """The reply is a Syntax for each."""
 
-    files: list[Text]
+    files: list[ParserInput]
 
 
 class CountErrors(Struct, frozen=True, tag=True):
     """The reply is a number for each."""
 
-    files: list[Text]
+    files: list[ParserInput]

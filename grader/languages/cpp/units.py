@@ -58,7 +58,7 @@ def matches(function: Function, name: str) -> bool:
     return function.name in MAIN_NAMES if name == "main" else squash(function.name) == name
 
 
-class Files:
+class Candidates:
     """The sources of a hand-in, as candidates for some signatures that name the same file, or none."""
 
     def __init__(self, sources: Sequence[Source], signatures: Sequence[Signature]) -> None:

@@ -11,13 +11,13 @@ from grader.languages.cpp import mending
 from grader.languages.cpp.building import Builder
 from grader.languages.cpp.executable import CppExecutable
 from grader.languages.cpp.interface import Interface
-from grader.languages.cpp.plan import Dialect, Plan
+from grader.languages.cpp.plan import BuildPlan, Dialect
 from grader.languages.cpp.repairs import Flaw
 from grader.languages.cpp.runner import Runner
 from grader.languages.cpp.source import Source, parse
 from grader.languages.cpp.syntax import Function
 from grader.languages.cpp.toolchain import Workspace
-from grader.languages.cpp.units import Files, name_of
+from grader.languages.cpp.units import Candidates, name_of
 
 
 class Version:
@@ -40,12 +40,12 @@ class Version:
             self._build(chosen, likely, is_hopeless)
 
     def _build(self, chosen: str, likely: Dialect | None, is_hopeless: Callable[[Flaw], bool]) -> None:
-        self.project = Files(self.sources, self.signatures).project(chosen)
+        self.project = Candidates(self.sources, self.signatures).project(chosen)
         self.builder = Builder(self.workspace, self.project, likely)
         self.repairs = self.builder.repairs
         self.binary = self.builder.build(self._plan, is_hopeless)
 
-    def _plan(self, removed: Collection[Function]) -> Plan:
+    def _plan(self, removed: Collection[Function]) -> BuildPlan:
         self.interface = Interface(self.project, self.signatures, removed)
         return self.interface.plan({}, ())
 

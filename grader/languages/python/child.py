@@ -12,11 +12,11 @@ from collections.abc import Callable
 import msgspec
 
 import grader
-from grader.languages.python.console import Console
+from grader.languages.python.console import Streams
 from grader.languages.python.habits import Chance, tame
 from grader.languages.python.plugin import Hooks
 from grader.languages.python.recursion import lift_fixed_limit
-from grader.languages.python.slips.trying import Search
+from grader.languages.python.slips.trying import EditTrials
 from grader.languages.python.slips.wire import Begin, Show, Try
 from grader.languages.python.submission import Submission
 from grader.languages.python.weighing import weigh
@@ -49,7 +49,7 @@ def prepare(encoded: bytes) -> Callable[[], None]:
 class _Server:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
-        self._hooks, self._console, self._chance = Hooks(setup.hooks), Console(), Chance()
+        self._hooks, self._console, self._chance = Hooks(setup.hooks), Streams(), Chance()
         self._requests = msgspec.msgpack.Decoder(Load | Batch | Weigh | Begin | Try | Show)
         self._encode = msgspec.msgpack.Encoder().encode
 
@@ -76,7 +76,7 @@ class _Server:
             case Weigh():
                 self._reply(weigh(self._submission.importer, self._hooks.instances))
             case Begin():
-                self._search = Search(self._submission, request)
+                self._search = EditTrials(self._submission, request)
                 self._reply(self._search.plan)
             case Try():
                 for ran in self._search.try_all(request):

@@ -11,7 +11,7 @@ from grader.sandbox.faults import our_own_work
 KEPT_BYTES = 4000
 
 
-class Keyboard(io.TextIOWrapper):
+class EnterKey(io.TextIOWrapper):
     presses = 0  # of Enter, before the input ends
 
     def readline(self, _: int = -1) -> str:  # type: ignore[override]
@@ -19,11 +19,11 @@ class Keyboard(io.TextIOWrapper):
         return "\n" if self.presses >= 0 else ""
 
 
-class Console(io.RawIOBase):
+class Streams(io.RawIOBase):
     def __init__(self) -> None:
         self.limit = 0
         self.keeps = KEPT_BYTES  # from the start of what is printed
-        self.keyboard = Keyboard(io.BytesIO(), "utf-8")
+        self.keyboard = EnterKey(io.BytesIO(), "utf-8")
         self._count = 0
         self._kept = bytearray()
         self._stream = self._new_stream()

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from grader.languages.python.console import KEPT_BYTES, Console
+from grader.languages.python.console import KEPT_BYTES, Streams
 from grader.languages.python.habits import Chance
 from grader.languages.python.importer import Importer
 from grader.languages.python.plain import PlainEncoder
@@ -26,7 +26,7 @@ _QUESTIONS = msgspec.msgpack.Decoder(Question)
 
 
 class Submission:
-    def __init__(self, order: Load, hooks: Hooks, console: Console, chance: Chance) -> None:
+    def __init__(self, order: Load, hooks: Hooks, console: Streams, chance: Chance) -> None:
         self.order, self.hooks, self.root = order, hooks, os.getcwd() + os.sep
         self.importer = Importer(self.root, order.skipped, hooks, console.take)
         self._console, self._chance = console, chance

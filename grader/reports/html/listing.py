@@ -23,7 +23,7 @@ class Remark(NamedTuple):
     text: str
 
 
-class Line(NamedTuple):
+class CodeLine(NamedTuple):
     number: int
     html: Markup
     style: str
@@ -32,7 +32,7 @@ class Line(NamedTuple):
 
 class Listing(NamedTuple):
     name: str
-    lines: list[Line]
+    lines: list[CodeLine]
     is_cut: bool
 
 
@@ -60,7 +60,7 @@ def listing(name: str, content: bytes, remarks: Remarks, shared: Collection[int]
     for number, tokens in enumerate(token_lines(name, content), 1):
         own = remarks.get((name, number), [])
         style = own[0].kind if own else ""
-        lines.append(Line(number, _html(tokens), "shared" if number in shared else style, own))
+        lines.append(CodeLine(number, _html(tokens), "shared" if number in shared else style, own))
     return Listing(name, lines, is_cut(content))
 
 

@@ -26,7 +26,7 @@ _STEPS_AT_A_LIMIT = 100_000  # what an edit that runs into a limit is charged
 _SPARE_DEPTH = 100
 
 
-class Search:
+class EditTrials:
     def __init__(self, submission: Submission, order: Begin) -> None:
         self._submission, self._importer = submission, submission.importer
         self._recursion_limit = sys.getrecursionlimit()

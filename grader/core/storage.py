@@ -57,14 +57,14 @@ def digest(*parts: object) -> str:
 
 
 def code_stamp(folders: Iterable[Path]) -> str:
-    """Changes with any file below `folders`, so that an edited grader trusts no older result."""
+    """Changes with any code below `folders`, so that an edited grader trusts no older result."""
     stamps = []
     pending = [str(folder) for folder in folders]
     while pending:
         for entry in os.scandir(pending.pop()):
-            if entry.name.endswith((".py", ".cpp", ".h", ".json")):
+            if entry.name.endswith((".py", ".cpp", ".h", ".json", ".toml")):
                 stamps.append((entry.name, (status := entry.stat()).st_size, status.st_mtime_ns))
-            elif entry.is_dir(follow_symlinks=False) and not entry.name.startswith((".", "__")):
+            elif entry.is_dir(follow_symlinks=False) and not entry.name.startswith((".", "__", "messages")):
                 pending.append(entry.path)
     return digest(sorted(stamps))
 

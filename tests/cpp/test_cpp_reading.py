@@ -81,7 +81,7 @@ def test_no_source_breaks_the_reader_or_moves_a_line(at, cut, inserted):
         *interface.plan(stand_ins, ()).changes[source],
         *mending.usual_changes(source, [source], False),
     ]
-    assert mending.changed(source, changes).count("\n") == text.count("\n")
+    assert lexing.changed(source.code, changes).count("\n") == text.count("\n")
 
 
 @pytest.mark.parametrize(

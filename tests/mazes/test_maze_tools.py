@@ -15,11 +15,11 @@ from support import ROOT
 
 from grader.cli.main import main
 from grader.labs.eight_way.grids import as_lists, from_lists
-from grader.maze.flood import is_live
 from grader.labs.eight_way.tools import EightWayTools
 from grader.labs.search.routes import Maze, first_flaw
 from grader.labs.wall_follower.tools import WallFollowerTools
 from grader.maze.dice import Dice
+from grader.maze.flood import is_live
 
 SIDEWAYS, ANY_WAY = ((0, 1), (1, 0)), ((0, 1), (1, 0), (1, 1), (1, -1))
 dice = st.builds(Dice, st.integers(0, 10_000))

@@ -42,7 +42,7 @@ class Maze(NamedTuple):
         return [(cell[0] + down, cell[1] + right) for down, right in STEPS[self.moves]]
 
 
-class Flaw(NamedTuple):
+class RouteFlaw(NamedTuple):
     label: str
     step: int  # the index of the first wrong cell; the route's length if it stops too soon
 
@@ -69,21 +69,21 @@ def as_cells(value: Any) -> list[Cell] | None:
     return cells if cells == list(map(tuple, value)) else None
 
 
-def first_flaw(maze: Maze, route: Sequence[Cell]) -> Flaw | None:
+def first_flaw(maze: Maze, route: Sequence[Cell]) -> RouteFlaw | None:
     """None for a route from the start to a goal, by single steps, on open cells, none of them twice."""
     if not route or route[0] != maze.start:
-        return Flaw("wrong-start", 0)
+        return RouteFlaw("wrong-start", 0)
     seen: set[Cell] = set()
     for step, cell in enumerate(route):
         if cell in seen:
-            return Flaw("repeats-a-cell", step)
+            return RouteFlaw("repeats-a-cell", step)
         if step and not maze.is_step(route[step - 1], cell):
-            return Flaw("jumps", step)
+            return RouteFlaw("jumps", step)
         if not maze.grid.is_open(*cell):
             inside = 0 <= cell[0] < maze.grid.height and 0 <= cell[1] < maze.grid.width
-            return Flaw("steps-into-a-wall" if inside else "leaves-the-grid", step)
+            return RouteFlaw("steps-into-a-wall" if inside else "leaves-the-grid", step)
         seen.add(cell)
-    return None if route[-1] in maze.goals else Flaw("wrong-end", len(route))
+    return None if route[-1] in maze.goals else RouteFlaw("wrong-end", len(route))
 
 
 def is_route(case: Case, value: Any) -> bool:

@@ -20,7 +20,7 @@ from grader.languages.python.slips.trying import EditTrials
 from grader.languages.python.slips.wire import Begin, Show, Try
 from grader.languages.python.submission import Submission
 from grader.languages.python.weighing import weigh
-from grader.languages.python.wire import Answer, Batch, Load, Setup, Weigh
+from grader.languages.python.wire import Batch, Load, Response, Setup, Weigh
 from grader.sandbox.faults import our_own_work
 from grader.sandbox.frames import BELL, frame, read_frame
 
@@ -85,7 +85,7 @@ class _Server:
                 self._reply(self._search.show(edit))
 
     def _answer_all(self, batch: Batch) -> None:
-        answer, before = Answer(), _nanos()
+        answer, before = Response(), _nanos()
         for count, question in enumerate(batch.questions, 1):
             if not (answer.trouble and answer.trouble.is_fatal):
                 if batch.apart:

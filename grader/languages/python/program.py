@@ -16,13 +16,13 @@ from grader.languages.python.hangs import Hangs
 from grader.languages.python.questions import encoded
 from grader.languages.python.runner import GARBLED, IMPORT_SIZE, UNDECODABLE, Runner, decode
 from grader.languages.python.sources import Sources
-from grader.languages.python.wire import Answer, Batch, Load, Weigh
+from grader.languages.python.wire import Batch, Load, Response, Weigh
 from grader.sandbox.child import Child, reply_limit
 
 _USUAL_REPLY_BYTES = 8000
 _CACHED_BYTES_PER_MAZE = 100  # room for a table for each width, but not for any maze or walk
 _LONGEST_SEARCHED = 100_000  # characters of source
-_ANSWERS = msgspec.msgpack.Decoder(Answer)
+_ANSWERS = msgspec.msgpack.Decoder(Response)
 
 
 class PythonProgram(Program):

@@ -16,7 +16,7 @@ from grader.languages.python.importer import Importer
 from grader.languages.python.plain import PlainEncoder
 from grader.languages.python.plugin import Hooks
 from grader.languages.python.troubles import describe
-from grader.languages.python.wire import Answer, Load, Loaded, Question
+from grader.languages.python.wire import Load, Loaded, Question, Response
 from grader.sandbox.faults import our_own_work
 
 _PROMPT_BYTES = 100
@@ -58,7 +58,7 @@ class Submission:
         self._console.install()
         self._ran_script = False
 
-    def answer(self, encoded: msgspec.Raw) -> Answer:
+    def answer(self, encoded: msgspec.Raw) -> Response:
         keyboard, presses = self._console.keyboard, 0
         try:
             question = _QUESTIONS.decode(encoded)
@@ -69,7 +69,7 @@ class Submission:
             trouble = describe(error, self.root)
             if keyboard.presses < presses and isinstance(error, ValueError):  # as from int(input())
                 trouble = replace(trouble, kind="asks-for-input")
-            return Answer(trouble=trouble, output=self._console.take()[:KEPT_BYTES])
+            return Response(trouble=trouble, output=self._console.take()[:KEPT_BYTES])
 
     def _prepare(self, question: Question) -> None:
         if question.role in self.order.scripts:
@@ -86,7 +86,7 @@ class Submission:
             self._chance.reseed(question.seed)
         self._console.limit, self._console.keeps = question.output_limit, KEPT_BYTES
 
-    def _call(self, question: Question) -> Answer:
+    def _call(self, question: Question) -> Response:
         arguments = self._arguments(question)
         if question.observe is not None:
             return self._observe(question, arguments, question.observe)
@@ -94,9 +94,9 @@ class Submission:
         type_name = type(value).__name__
         if question.collect:
             value = self._collect(question)
-        return Answer(self._encoder.encode(value, question.reply_limit), type_name, self._console.take())
+        return Response(self._encoder.encode(value, question.reply_limit), type_name, self._console.take())
 
-    def _observe(self, question: Question, arguments: list[Any], index: int) -> Answer:
+    def _observe(self, question: Question, arguments: list[Any], index: int) -> Response:
         self._console.keeps = question.output_limit
         value = self.hooks.call(question.role, arguments)
         parts = [
@@ -104,9 +104,9 @@ class Submission:
         ]
         printed = self._console.take()
         observed = self._encoder.encode([*parts, printed], question.reply_limit)
-        return Answer(observed, type(value).__name__, printed[:KEPT_BYTES])
+        return Response(observed, type(value).__name__, printed[:KEPT_BYTES])
 
-    def _run_script(self, question: Question) -> Answer:
+    def _run_script(self, question: Question) -> Response:
         file = self.order.scripts[question.role]
         self._ran_script = True
         self._console.keeps = question.output_limit
@@ -124,7 +124,7 @@ class Submission:
                 thread.join()
         printed = self._console.take() + last_words
         value = self._collect(question) if question.collect else printed
-        return Answer(self._encoder.encode(value, question.reply_limit), "str", printed[:KEPT_BYTES])
+        return Response(self._encoder.encode(value, question.reply_limit), "str", printed[:KEPT_BYTES])
 
     def _arguments(self, question: Question) -> list[Any]:
         args = question.args

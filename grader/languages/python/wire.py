@@ -93,7 +93,7 @@ class Loaded(Struct, array_like=True):
     troubles: list[Trouble]
 
 
-class Answer(Struct, array_like=True):
+class Response(Struct, array_like=True):
     value: Raw = _NONE
     type_name: str = ""
     output: str = ""

@@ -16,7 +16,7 @@ from grader.languages.python.slips.switching import Steps, counting_steps, switc
 from grader.languages.python.slips.wire import MOST_EDITS, Begin, Plan, Ran, Shown, Task, Try
 from grader.languages.python.statements import Statement, compiled
 from grader.languages.python.submission import Submission
-from grader.languages.python.wire import Answer, Hook
+from grader.languages.python.wire import Hook, Response
 
 _EDITS_IN_A_ROUND = 200
 _CHARACTERS_OF_AN_EDIT = 120  # one that has more to compile counts as several
@@ -102,7 +102,7 @@ class EditTrials:
         ran.steps += self._loading_steps
         return ran
 
-    def _answer(self, task: Task) -> tuple[Answer, int]:
+    def _answer(self, task: Task) -> tuple[Response, int]:
         steps = Steps(task.steps)
         sys.setrecursionlimit(min(self._recursion_limit, _SPARE_DEPTH + task.steps))
         answer = self._submission.answer(task.question)

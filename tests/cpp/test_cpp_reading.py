@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from grader.api.outline import reached_from
 from grader.api.program import StandIn
 from grader.labs.wall_follower.signatures import signatures_in
-from grader.languages.cpp import mending, parser
+from grader.languages.cpp import lexing, mending, parser
 from grader.languages.cpp.interface import Interface
 from grader.languages.cpp.language import Cpp
 from grader.languages.cpp.lexing import as_compiled

@@ -79,6 +79,7 @@ class Rewriter:
                 yield from self._between(left, right, _ARITHMETIC + _of_sets(left, right))
                 if isinstance(operator, (ast.Add, ast.Sub)) and isinstance(right, ast.Constant):
                     yield from self._replace(node, "slip-constant", COMMON, [_grouped(self._text, left)])
+                yield from self._regrouped(node)
             case ast.AugAssign(target, _, value):
                 yield from self._between(target, value, ["=", *(each + "=" for each in _ARITHMETIC)])
             case ast.Assign([ast.Name() | ast.Attribute() | ast.Subscript() as target], value):
@@ -92,6 +93,14 @@ class Rewriter:
                 if found := _OPERATOR.match(self._text.source, self._text.start(node)):
                     yield from self._put(*found.span(), "slip-operator", USUAL, ["", "-"])
 
+    def _regrouped(self, node: ast.BinOp) -> Iterator[Change]:
+        """Brackets that are missing round a sum, as in `heading + 1 % 4`."""
+        if isinstance(node.op, (ast.Add, ast.Sub)) and isinstance(node.right, ast.BinOp):
+            start, end = self._text.start(node), self._text.end(node.right.left)
+            terms = self._text.source[start:end]
+            if terms.count("(") == terms.count(")"):
+                yield from self._put(start, end, "slip-operator", COMMON, [f"({terms})"])
+
     def _values(self, node: ast.AST, parent: ast.AST | None) -> Iterator[Change]:
         match node:
             case ast.Constant(value) if not isinstance(parent, ast.JoinedStr):
@@ -99,6 +108,10 @@ class Rewriter:
             case ast.Name(name) if _is_called(node, parent):
                 others = [*self._scope.vocabulary.siblings(name), *_OTHERS.get(name, ())]
                 yield from self._replace(node, "slip-name", COMMON, others)
+            case ast.Call(ast.Name(name), [ast.Name(argument)], []) if (
+                name in self._scope.vocabulary.functions
+            ):
+                yield from self._replace(node, "slip-surplus-statement", OCCASIONAL, [argument])
             case ast.Name():
                 yield from self._variable(node, parent)
             case ast.Attribute(_, name):

@@ -6,11 +6,15 @@ import pytest
 from msgspec.structs import replace
 from support import ROOT, SUBMISSIONS, check_of, edited, labels, lost, run_grade, with_body
 
+from grader.api.check import is_plain
 from grader.api.program import Limits
 from grader.core.storage import Cache
 from grader.grading.grader import Grader
 from grader.labs.eight_way import generated, outputs
 from grader.labs.search import diagnoses, routes
+from grader.labs.search.routes import STEPS as STEPS_OF
+from grader.labs.search.routes import Maze
+from grader.labs.search.solver import length_by_stack
 from grader.settings.assignment import Assignment
 
 
@@ -144,8 +148,8 @@ MISTAKES = {
     "always-the-same-maze": (body("generate_maze", "random.seed(42)"), {"generate"}),
     # No cause explains these, so only the difference is shown.
     "steps-into-a-wall": (
-        giving("[(0, 0), (1, 1), *route[2:]] if len(route) > 4 and grid[1][1] else route"),
-        {"shortest_path", "run_time"},
+        giving("[(0, 0), (1, 1), *route[2:]] if 4 < len(route) < 9 and grid[1][1] else route"),
+        {"shortest_path"},
     ),
     "misses-the-route": (body("find_path", "if sum(map(sum, grid)) == 3: return None"), {"find_path"}),
     "not-written": (body("find_path", "raise NotImplementedError"), {"find_path"}),
@@ -322,3 +326,12 @@ def test_a_search_that_only_hands_over_to_a_faulty_one_earns_nothing(grade):
 
 def test_the_route_file_has_the_name_that_is_given(grade):
     assert lost(grade(body("save_path", "filename = 'route.txt'"))) == {"save_path"}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_stack_for_a_queue_is_never_mostly_right(grader, seed):
+    cases = filter(is_plain, grader.plugins.labs["eight-way"].seeded_cases(seed))
+    live = [(Maze.cornered(case.grid, 8), route) for case in cases if (route := case.key.get("shortest"))]
+    clockwise = list(STEPS_OF[8])
+    for steps in (sorted(clockwise), clockwise, clockwise[2:] + clockwise[:2]):
+        assert 2 * sum(length_by_stack(maze, steps) == len(route) for maze, route in live) < len(live)

@@ -25,6 +25,8 @@ _FEW_LOOPS = 3  # in a large maze, each path is long
 _RANDOM_SIZES = ((4, 4), (3, 6), (6, 3), (5, 5), (4, 7), (7, 4), (6, 6), (5, 8), (8, 5), (8, 8), (8, 8))
 _DEAD_SIZES = ((4, 4), (4, 6), (6, 4), (6, 6), (8, 8))
 _MEDIUM_SIZES = ((9, 9), (8, 13), (14, 9), (12, 12), (11, 17))
+# So many that a search which is not for the shortest route is right on under half of any seed's mazes.
+_MISLEADING_SIZES = ((9, 12), (12, 9), (10, 13), (13, 10), (11, 12), (12, 11)) * 2
 _CORRIDOR_SIZES = ((5, 5), (7, 7))
 _MORE_CORRIDOR_SIZES = ((5, 7), (7, 5), (5, 9), (9, 5), (7, 9), (9, 7))
 # Walls in a hundred cells. With four moves, fewer will block the way.
@@ -126,6 +128,10 @@ def seeded_cases(seed: int, bounds: Bounds) -> Iterator[Case]:
 
     rows, columns = bounds.largest
     corridors = _CORRIDOR_SIZES + (_MORE_CORRIDOR_SIZES if bounds.moves == 4 else ())
+    # With four moves, a deep search is often right. Without a time check, such open mazes are not used.
+    can_mislead = bounds.moves == 8 and bounds.is_timed
+    medium = _MEDIUM_SIZES + (_MISLEADING_SIZES if can_mislead else ())
+    wishes = (_misleads,) if can_mislead else ()
     groups = {
         "random": [scattered("random", size, _is_live, _is_gentle, _has_detour) for size in _RANDOM_SIZES],
         # Even a search in four directions solves these.
@@ -133,7 +139,7 @@ def seeded_cases(seed: int, bounds: Bounds) -> Iterator[Case]:
             carved("kruskal", size, _is_gentle, _starts_in_a_dead_end, _has_detour) for size in corridors
         ],
         "dead": [scattered("dead", size, _is_dead, _is_gentle) for size in _DEAD_SIZES],
-        "medium": [scattered("medium", size, _is_live, _has_detour) for size in _MEDIUM_SIZES],
+        "medium": [scattered("medium", size, _is_live, _has_detour, *wishes) for size in medium],
         "large": [
             generators.blocked(scattered("medium", (23, 30), _is_live), dice),
             carved("prim", (rows, 16)),
@@ -209,3 +215,10 @@ def _has_detour(maze: Maze) -> bool:
     route = solver.shortest(maze) or [maze.start]
     down, right = abs(route[-1][0] - route[0][0]), abs(route[-1][1] - route[0][1])
     return len(route) - 1 > (max(down, right) if maze.moves == 8 else down + right)
+
+
+def _misleads(maze: Maze) -> bool:
+    """A search that goes deep first finds no shortest route by luck, whichever way it tries first."""
+    length, clockwise = len(solver.shortest(maze) or ()), STEPS[maze.moves]
+    orders = (sorted(clockwise), sorted(clockwise, reverse=True), clockwise, clockwise[::-1])
+    return all(solver.length_by_stack(maze, steps) > length for steps in orders)

@@ -67,6 +67,20 @@ def depth_first(maze: Maze, order: Sequence[str]) -> tuple[list[Cell], list[Cell
     return visits, stack or None
 
 
+def length_by_stack(maze: Maze, steps: Sequence[Cell]) -> int:
+    """Of the route that breadth-first search finds when its queue is mistaken for a stack; 0 for none."""
+    unseen, stack = open_cells(maze) - {maze.start}, [(maze.start, 1)]
+    while stack:
+        (row, column), length = stack.pop()
+        if (row, column) in maze.goals:
+            return length
+        for down, right in steps:
+            if (cell := (row + down, column + right)) in unseen:
+                unseen.remove(cell)
+                stack.append((cell, length + 1))
+    return 0
+
+
 def along_the_wall(maze: Maze, hand: str) -> Iterator[Cell]:
     """For a live maze without loops, from a dead end, so that the first heading does not matter."""
     cells, steps = open_cells(maze), STEPS[4]

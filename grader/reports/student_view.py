@@ -49,14 +49,15 @@ class _Report:
             lines += self._summary(ids, check)
         lines += self._remarks(verbose=False)
         for ids, check in first:
-            # The largest picture that leaves the whole mistake, and the score, on one screen.
-            drafts = (self._failure(ids, check, rows) for rows in _PICTURE_ROWS)
-            room = _SCREEN_LINES - 1
-            lines += (
-                next((draft for draft in drafts if len(draft) <= room), None)
-                or self._failure(ids, check, 5)[:room]
-            )
+            lines += self._fitted(ids, check, lines_above=len(lines))
         return lines
+
+    def _fitted(self, ids: Sequence[str], check: CheckResult, lines_above: int) -> list[Text]:
+        """With the largest picture that leaves all on one screen, or else this mistake and the score."""
+        drafts = [self._failure(ids, check, rows) for rows in _PICTURE_ROWS]
+        rooms = (_SCREEN_LINES - lines_above, _SCREEN_LINES - 1)
+        fitting = (draft for room in rooms for draft in drafts if len(draft) <= room)
+        return next(fitting, drafts[-1][: rooms[-1]])
 
     def whole(self) -> list[Text]:
         lines = [*self._head(), Text(), *student_tables.checks(self._rows.values(), self._words), Text()]
@@ -67,7 +68,7 @@ class _Report:
 
     def score(self) -> Text:
         mark = so_far(self._mark)
-        style = "yellow" if mark.score is None else "green" if mark.score == mark.max_score else "red"
+        style = {None: "yellow", mark.max_score: "green"}.get(mark.score, "red")
         score = points(mark.score, mark.max_score)
         if unmarked(self._mark):
             score = self._words.say("so-far", points=score)

@@ -1,7 +1,9 @@
 """Each mistake loses exactly its own checks, and is named for what it is and for nothing else."""
 
+import os
+
 import pytest
-from support import RIGHT, SOLVER_CHECKS, SUBMISSIONS, check_of, edited, labels, lost, with_body
+from support import RIGHT, SOLVER_CHECKS, SUBMISSIONS, check_of, edited, labels, lost, run_grade, with_body
 
 from grader.api.program import Limits
 from grader.grading.grader import Grader
@@ -292,3 +294,11 @@ def test_a_call_near_the_time_limit_is_not_taken_for_state_kept_between_calls(gr
     spin = "from time import process_time as now\nend = now() + 0.6 * (cells == '#.##.##.##.#')\n"
     spin += "while now() < end: pass"
     assert "memory" not in lost(grade(with_body("walk_maze", spin)))
+
+
+def test_the_report_of_a_mistake_in_a_large_maze_fits_one_screen(tmp_path):
+    (tmp_path / "maze.py").write_text(edited(RIGHT, "    return walk", "    return walk[:1000]"), "utf-8")
+    report = run_grade(
+        ".", "--no-cache", "--lang", "en", cwd=tmp_path, env=os.environ | {"COLUMNS": "80"}
+    ).stdout
+    assert "Expected" in report and len(report.splitlines()) < 24

@@ -23,6 +23,7 @@ class Given(Struct, frozen=True):
     alone: tuple[str, ...] = ()
     with_stand_ins: tuple[str, ...] = ()
     nearly: tuple[str, ...] = ()  # the starter is a near miss itself, so only a full pass counts
+    undone: tuple[str, ...] = ()  # causes that the starter shows itself; without own work they are no mistake
 
 
 def _takes_no_files(*_: object) -> NoReturn:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from grader.api.check import Answers, Check, MoreCases, RunTime
 from grader.api.lab import Given, Lab
+from grader.api.outline import reached_from
 from grader.api.program import Program, StandIn
 from grader.api.trial import Trial
 from grader.core.model import Finding, Verdict
@@ -58,6 +59,9 @@ class Functions:
         if name in self.given.nearly and standing.level < Level.RIGHT:
             findings = [finding for finding in standing.findings if finding.label != MOSTLY_RIGHT]
             return replace(standing, level=Level.NOTHING, findings=findings)
+        cause = standing.findings[0] if standing.findings else None
+        if cause and cause.label in self.given.undone and not self._has_own_work():
+            return replace(standing, findings=[Finding(cause.label, cause.params, Verdict.MISSING)])
         is_given = name in self.given.alone or name in self.given.with_stand_ins
         if not is_given or not standing.is_credited or self._has_own_work():
             return standing
@@ -81,7 +85,18 @@ class Functions:
                     break
         if self._is_slowed_by_another(check, trial):
             trial = trial.keeping(lambda attempt: attempt.passed)
+        if trial.failed and self._is_empty(check, trial):
+            trial = Trial(
+                trial.calls, [], Finding("not-written", {"function": check.function}, Verdict.MISSING)
+            )
         return assess(caller, trial, heavy)
+
+    def _is_empty(self, check: Answers, trial: Trial) -> bool:
+        """Its body is a placeholder such as `pass`, which gives nothing and raises nothing."""
+        if any(each.outcome.fault or each.outcome.type_name != "NoneType" for each in trial.attempts):
+            return False
+        reached = reached_from(self.spelling(check.id), self._program.outlines())
+        return bool(reached) and all(definition.is_stub for _, definition in reached)
 
     def _cases_of(self, check: Answers) -> tuple[Cases, Cases]:
         return by_weight(check, select(self._cases, check.covers), self._slowness_is_apart)

@@ -1,7 +1,7 @@
 """Judges a program against a lab: mends its slips, runs every check, and charges each mistake once."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -35,7 +35,7 @@ def judge(
     checks = mender.checks
     results = {name: checks.result(name) for name in lab.weights}
     tallies = [mender.tallies_as_written.get(name) or checks.tallies(name) for name in checks.in_table()]
-    shared = list(_shared_faults(checks))
+    shared = list(_shared_mistakes(checks, program))
     results |= {name: CheckResult.of(name) for charge in shared for name in charge.findings}
     charges = [*mender.charges, *shared, *_uncharged_error(program, list(results.values()))]
     settled = settle(results.values(), charges, weights)
@@ -57,16 +57,33 @@ def checks_of(lab: Lab, language: str, program: Program, cases: Sequence[Case], 
     return Checks(lab, language, program, functions, tuple(cases))
 
 
-def _shared_faults(checks: Checks) -> Iterator[Charge]:
-    """Where one function answers for several checks, and one fault is all that is wrong in each."""
-    sharers: dict[object, dict[str, Sequence[Finding]]] = defaultdict(dict)
-    for name in checks.functions.checks:
-        if checks.result(name).near_miss:
-            faults = [attempt.outcome.fault for attempt in checks.functions.standing(name).trial.failed]
-            kinds = {fault and (fault.label, fault.place) for fault in faults}
-            if len(kinds) == 1 and None not in kinds:
-                sharers[checks.functions.spelling(name), kinds.pop()][name] = checks.result(name).findings
+def _shared_mistakes(checks: Checks, program: Program) -> Iterator[Charge]:
+    """Near misses that have one cause, in one function: it answers for them all, or the others call it."""
+    functions = checks.functions
+    near_misses = [name for name in functions.checks if checks.result(name).near_miss]
+    causes = {name: cause for name in near_misses if (cause := _cause(checks, name))}
+
+    def takes_answer(name: str, other: str) -> bool:
+        caller, callee = functions.standing(name).caller, functions.checks[other].function
+        return callee not in caller.stand_ins and program.calls_on(caller.check.function, callee)
+
+    sharers: dict[Hashable, dict[str, Sequence[Finding]]] = defaultdict(dict)
+    for name, cause in causes.items():
+        alike = (other for other in causes if other != name and causes[other] == cause)
+        source = next((other for other in alike if takes_answer(name, other)), name)
+        sharers[functions.spelling(source), cause][name] = checks.result(name).findings
     return (Charge(findings) for findings in sharers.values() if len(findings) > 1)
+
+
+def _cause(checks: Checks, name: str) -> Hashable:
+    """The one fault or named cause that is all that is wrong in a check, or None."""
+    standing = checks.functions.standing(name)
+    faults = (attempt.outcome.fault for attempt in standing.trial.failed)
+    kinds = {fault and (fault.label, fault.place) for fault in faults}
+    if len(kinds) != 1:
+        return None
+    check, label = standing.caller.check, standing.findings[0].label
+    return kinds.pop() or (label if label in check.causes or label in check.other_forms else None)
 
 
 def _uncharged_error(program: Program, results: Sequence[CheckResult]) -> list[Charge]:

@@ -8,10 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import RIGHT, ROOT, SUBMISSIONS, check_of, edited, labels, lost, with_body
 
-from grader.core.model import Student
+from grader.core.model import Student, Verdict
 from grader.core.storage import Cache
 from grader.grading.grader import Grader
 from grader.grading.run import mark
+from grader.grading.starters import starter_files
 from grader.settings.assignment import Assignment
 
 DATA = ROOT / "tests/data/near-miss"
@@ -139,3 +140,36 @@ def test_mending_never_lowers_a_mark_and_no_wrong_program_has_full_marks(score_w
     assert score_with(mistakes) < 100
     for mended in mistakes:
         assert score_with(mistakes - {mended}) >= score_with(mistakes)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("(heading + 1) % 4", "heading + 1 % 4", 97.5),
+        ("    return walk", "    return remove_backtracking(walk)", 90),
+    ],
+)
+def test_missing_brackets_and_a_surplus_call_are_slips(score, old, new, expected):
+    assert score(edited(RIGHT, old, new)) == expected
+
+
+def test_another_form_that_is_passed_on_is_charged_once(grade):
+    backwards = edited(EIGHT_WAY, "route[::-1]", "route")
+    passed_on = backwards + "\n\ndef find_path(grid):\n    return shortest_path(grid)\n"
+    assert lost(grade(edited(passed_on, "def find_path(grid):\n    rows", "def draft(grid):\n    rows"))) == {
+        "shortest_path"
+    }
+    twice = edited(backwards, "return path", "return path[:0:-1] + path[:1]")
+    assert lost(grade(twice)) == {"find_path", "shortest_path"}
+
+
+def test_a_function_that_only_passes_is_not_written(grade):
+    result = grade("def find_path(grid):\n    pass\n\n\ndef shortest_path(grid):\n    'To do.'\n")
+    assert labels(result, "find_path") == labels(result, "shortest_path") == ["not-written"]
+    assert not result.doubts
+
+
+def test_the_untouched_cpp_starter_is_not_listed_for_review(grade, grader):
+    result = grade(starter_files(grader.plugins.labs["wall-follower"], "cpp"))
+    assert {check.verdict for check in result.checks} == {Verdict.MISSING}
+    assert not result.doubts

@@ -32,7 +32,9 @@ def wall_follower(hand: Literal["right", "left"] = "right") -> Lab:
         seeded_cases=lazy(f"{_CASES}:seeded_cases", hand=hand),
         fixed_cases=lazy(f"{_CASES}:fixed_cases", hand=hand),
         by_language={"cpp": signatures.signatures_in("cpp", hand)},
-        given={"cpp": Given(alone=("load_maze",), with_stand_ins=("path",))},
+        given={
+            "cpp": Given(alone=("load_maze",), with_stand_ins=("path",), undone=("backtracking-not-removed",))
+        },
         reference=partial(_reference, hand),
         read_maze=lazy("grader.maze.files:read_walled"),
         case_for=lazy(f"{_CASES}:case_for", hand=hand),

@@ -78,7 +78,7 @@ HARMLESS = {
 MISTAKES = {
     "square-grids-only": (
         textbook("c >= n) continue", "c >= m || c >= n) continue", *SURE_GENERATOR),
-        SEARCHES,
+        {"shortest_path"},
         "square-grids-only",
     ),
     "wall-on-entrance-ignored": (
@@ -88,7 +88,7 @@ MISTAKES = {
     ),
     "no-answer-for-one-cell": (
         textbook(SEARCH, "int last = m * n > 1 ? search() : -1;"),
-        SEARCHES,
+        {"shortest_path"},
         "no-answer-for-one-cell",
     ),
     "four-directions-only": (
@@ -125,10 +125,14 @@ MISTAKES = {
         SEARCHES | {"run_time"},
         "only-8-by-8",
     ),
-    "one-cell-too-few": (textbook("k >= 0; k = queue", "k > 0; k = queue"), SEARCHES, "entrance-left-out"),
+    "one-cell-too-few": (
+        textbook("k >= 0; k = queue", "k > 0; k = queue"),
+        {"shortest_path"},
+        "entrance-left-out",
+    ),
     "walks-off-the-grid": (
         textbook(BOUNDS, "if (r < 0 || r > m || r >= N || c < 0 || c >= n) continue;", *SURE_GENERATOR),
-        SEARCHES | {"run_time"},
+        {"shortest_path", "run_time"},
         "walks-off-the-grid",
     ),
     "wrong-cell-marked": (
@@ -150,7 +154,7 @@ MISTAKES = {
             "if (head) { point t = queue[head]; queue[head] = queue[tail - 1]; "
             "queue[tail - 1] = t; }\npoint p = queue[head];",
         ),
-        {"shortest_path"},
+        {"shortest_path", "run_time"},
         "valid-but-not-shortest",
     ),
     "generator-may-give-a-dead-maze": (

@@ -98,3 +98,8 @@ class Rule(Check):
     needs: str
     uses: Sequence[str] = ()  # "recursion", or a name, module or header
     avoids: Sequence[str] = ()
+
+
+def further_cases(checks: Iterable[Check], name: str) -> list[Selection]:
+    """Those on which other checks try the function of the check `name`."""
+    return [more.of[name] for more in checks if isinstance(more, MoreCases) and name in more.of]

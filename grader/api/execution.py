@@ -42,6 +42,11 @@ class Execution(Struct, frozen=True):
         return bool(self.fault and self.fault.verdict is not Verdict.CRASHED)
 
     @property
+    def memory_fault(self) -> Finding | None:
+        """The first misuse, or else the first leak."""
+        return next(iter([*self.misuses, *self.leaks]), None)
+
+    @property
     def is_costly(self) -> bool:
         """It failed, and too slowly to be worth seeing again on a hundred more mazes."""
         return self.hung or bool(self.fault and self.seconds > _SLOW_CRASH_SECONDS)

@@ -1,14 +1,17 @@
 """What all driven programs share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from msgspec.structs import replace
 
 from grader.api.execution import Executable, Execution, Job
-from grader.api.program import Call, Outcome
+from grader.api.program import Call, Case, Outcome
 from grader.core.errors import GraderError
 from grader.core.model import Doubt, Finding, Verdict
 
 SHOWN_OUTPUT = 2000  # characters
+_MAZES_FOR_UNSET_MEMORY = 4
 
 
 class Console(ABC):
@@ -68,3 +71,20 @@ def executions(executable: Executable, jobs: Iterable[Job]) -> Iterator[Executio
             raise GraderError("a batch of runs gave no result")
         yield from done
         waiting = waiting[len(done) :]
+
+
+def on_case(case: Case, finding: Finding) -> Finding:
+    return replace(finding, case=case.id, private=case.private)
+
+
+def first_memory_fault(
+    executable: Executable, jobs: Sequence[Job], meaning: Callable[[Execution], object]
+) -> Finding | None:
+    """A misuse or a leak in any job; or unset memory that changes the `meaning` of one of the first few."""
+    for job, run in zip(jobs, executions(executable, jobs), strict=True):
+        if finding := run.memory_fault:
+            return on_case(job.case, finding) if job.case else finding
+        if run.is_costly:
+            return None
+    public = [job for job in jobs if not (job.case and job.case.private)]
+    return executable.unset_read(public[:_MAZES_FOR_UNSET_MEMORY], meaning)

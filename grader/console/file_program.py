@@ -12,7 +12,7 @@ from grader.api.dialogue import Answer, FileScript
 from grader.api.execution import Executable, Execution
 from grader.api.program import Call, Case, Outcome
 from grader.api.trial import case_of
-from grader.console.base import SHOWN_OUTPUT, Console, executions, unmarked
+from grader.console.base import SHOWN_OUTPUT, Console, executions, on_case, unmarked
 from grader.console.notation import plain
 from grader.console.paths import is_legal
 from grader.console.starting import Rehearsal, Start, rehearse
@@ -55,11 +55,6 @@ class FileProgram(Console):
     @property
     def _rehearsal(self) -> Rehearsal:
         return self._rehearsed[0]
-
-    @property
-    def walks_samples(self) -> bool:
-        """Whether it prints a legal path through any sample."""
-        return self._rehearsal.walks > 0
 
     def solves_directly(self, case: Case, file_text: str) -> bool:
         """Whether the loader and the solver, given this file, print a legal path."""
@@ -155,7 +150,7 @@ class FileProgram(Console):
         )
         for solved in by_size:
             if finding := self._misuse(solved):
-                return _on(solved.case, finding)
+                return on_case(solved.case, finding)
         return self._leak([solved for solved in by_size if solved.run.leaks]) or self._unset_read()
 
     def _unset_read(self) -> Finding | None:
@@ -204,10 +199,6 @@ def _first_trouble(all_solved: Iterable[_Solved]) -> Finding | None:
     for case, run, _ in all_solved:
         if run.hung:
             break
-        if finding := next(iter([*run.misuses, *run.leaks]), None):
-            return _on(case, finding)
+        if finding := run.memory_fault:
+            return on_case(case, finding)
     return None
-
-
-def _on(case: Case, finding: Finding) -> Finding:
-    return replace(finding, case=case.id, private=case.private)

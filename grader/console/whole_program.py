@@ -3,16 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import replace
-
 from grader.api.execution import Executable, Execution, Job
 from grader.api.program import Call, Outcome
-from grader.api.trial import case_of
-from grader.console.base import SHOWN_OUTPUT, Console, executions
+from grader.console.base import SHOWN_OUTPUT, Console, executions, first_memory_fault
 from grader.console.notation import BRACKETED, plain
 from grader.core.model import Finding
 
-_MAZES_FOR_UNSET_MEMORY = 4
 _NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e-?\d+)?")
 
 
@@ -21,24 +17,13 @@ class WholeProgram(Console):
         self._executable = executable
 
     def _answers(self, calls: Sequence[Call]) -> Iterator[Outcome]:
-        for run in self._run(calls):
+        for run in executions(self._executable, map(_job, calls)):
             value = None if run.fault else run.output
             yield Outcome(value, run.fault, run.output[:SHOWN_OUTPUT], "str", run.seconds, run.is_costly)
 
     def memory_fault(self, rounds: Sequence[Sequence[Call]]) -> Finding | None:
-        calls = [call for each in rounds for call in each]
-        for call, run in zip(calls, self._run(calls), strict=True):
-            if finding := next(iter([*run.misuses, *run.leaks]), None):
-                return replace(finding, case=case_of(call).id, private=case_of(call).private)
-            if run.is_costly:
-                return None
-        public = [call for call in calls if not case_of(call).private]
-        return self._executable.unset_read(
-            [_job(call) for call in public[:_MAZES_FOR_UNSET_MEMORY]], _meaning
-        )
-
-    def _run(self, calls: Sequence[Call]) -> Iterator[Execution]:
-        return executions(self._executable, map(_job, calls))
+        jobs = [_job(call) for calls in rounds for call in calls]
+        return first_memory_fault(self._executable, jobs, _meaning)
 
 
 def _meaning(run: Execution) -> object:

@@ -83,8 +83,7 @@ class Checks:
         return replace(result, near_miss=standing.is_credited and standing.level < Level.RIGHT)
 
     def _is_credited(self, name: str) -> bool:
-        result = self.result(name)
-        return result.passed or result.near_miss
+        return self.result(name).is_credited
 
     def _not_reached(self, check: Check, needed: Sequence[str]) -> CheckResult:
         """Where what it needs could not be graded, neither can this."""

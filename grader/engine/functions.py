@@ -1,10 +1,10 @@
 """Judges each function so that another's mistake costs it nothing, and a starter's code earns it nothing."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from grader.api.check import Answers, Check, MoreCases, RunTime
+from grader.api.check import Answers, RunTime, further_cases
 from grader.api.lab import Given, Lab
 from grader.api.outline import reached_from
 from grader.api.program import Program, StandIn
@@ -146,7 +146,7 @@ class Functions:
         if not stand_in or not stand_in.like:
             return True
         # Its twin could take its place, so a failure on further cases matters too.
-        selections = (more.of[check.id] for more in _more_cases(self._lab.checks) if check.id in more.of)
+        selections = further_cases(self._lab.checks, check.id)
         further = (by_weight(check, select(self._cases, each), True)[0] for each in selections)
         return all(standing.caller.trial(standing.caller.calls(cases)).ok for cases in further)
 
@@ -187,7 +187,3 @@ class Functions:
             return True
         unaided = standing.caller.with_stand_ins({})
         return unaided.trial(standing.trial.calls, standing.verify).ok
-
-
-def _more_cases(checks: Sequence[Check]) -> list[MoreCases]:
-    return [check for check in checks if isinstance(check, MoreCases)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grader.api.check import MoreCases, is_plain
+from grader.api.check import further_cases, is_plain
 from grader.api.lab import Lab
 from grader.api.program import Case, Program
 from grader.api.trial import Trial
@@ -19,7 +19,7 @@ def replay(
     functions = checks_of(lab, language, program, cases, StandIns(program)).functions
     replayed = []
     for name, check in functions.checks.items():
-        further = (more.of[name] for more in lab.checks if isinstance(more, MoreCases) and name in more.of)
+        further = further_cases(lab.checks, name)
         is_meant = any(wanted(case) for wanted in (check.covers, *further))
         if is_meant or (check.in_table and not is_plain(case)):
             caller = functions.standing(name).caller

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from grader.core.catalogue import Catalogue
 from grader.core.model import CheckResult, Finding, Picture, Result, Verdict
 from grader.core.text import clean
+from grader.engine.charges import UNREADABLE
 from grader.reports.drawing import draw_expected, draw_given, narrowed
 
 _WIDTH, _GAP = 78, 4
@@ -25,10 +26,8 @@ def failures(result: Result) -> list[tuple[list[str], CheckResult]]:
     """The failed checks, root cause first. Those that fail for one reason come once, with all their ids."""
     grouped: dict[object, tuple[list[str], CheckResult]] = {}
     for check in result.checks:
-        if check.verdict is not Verdict.PASSED:
-            errors = [
-                each.place for each in check.findings if each.label in ("syntax-error", "compile-error")
-            ]
+        if not check.passed:
+            errors = [each.place for each in check.findings if each.label in UNREADABLE]
             reason = check.status, repr(errors or check.findings)
             grouped.setdefault(reason, ([], check))[0].append(check.id)
     # What is only not written yet matters less than what is written and wrong.

@@ -4,18 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from msgspec.structs import replace
-
 from grader.api.dialogue import FileScript
 from grader.api.execution import Execution, Job
 from grader.api.program import Call, Case, Outcome
 from grader.api.trial import case_of
-from grader.console.base import SHOWN_OUTPUT, executions
+from grader.console.base import SHOWN_OUTPUT, executions, first_memory_fault
 from grader.core.model import Finding, Verdict
 from grader.languages.cpp.executable import CppExecutable
 
 _ENDS = Finding("ends-the-program", verdict=Verdict.CRASHED)
-_MAZES_FOR_UNSET_MEMORY = 4
 
 
 def job_for(calls: Sequence[Call], case: Case | None) -> Job:
@@ -51,13 +48,7 @@ def call_apart(executable: CppExecutable, calls: Sequence[Call]) -> Iterator[Out
 
 def memory_fault(executable: CppExecutable, rounds: Sequence[Sequence[Call]]) -> Finding | None:
     jobs = [job_for(calls, calls[0].case) for calls in rounds if calls]
-    for job, run in zip(jobs, executions(executable, jobs), strict=True):
-        if finding := next(iter([*run.misuses, *run.leaks]), None):
-            return replace(finding, case=job.case.id, private=job.case.private) if job.case else finding
-        if run.is_costly:
-            return None
-    public = [job for job in jobs if not (job.case and job.case.private)]
-    return executable.unset_read(public[:_MAZES_FOR_UNSET_MEMORY], lambda run: list(run.values))
+    return first_memory_fault(executable, jobs, lambda run: list(run.values))
 
 
 def call_in_maze(executable: CppExecutable, script: FileScript, calls: Sequence[Call]) -> list[Outcome]:

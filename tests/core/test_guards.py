@@ -135,7 +135,8 @@ def test_an_answer_that_equals_anything_is_not_right(grade):
 
 def test_walks_given_as_input_cannot_be_handed_back(grade):
     remember = with_body("remove_backtracking", "open('walks', 'a').write(f'{walk}\\n')")
-    # A walk that is asked for after it was given out fails. Only the memory check, which marks no answer, does so.
+    # A walk that is asked for after it was given out fails.
+    # Only the memory check, which marks no answer, does so.
     given = (
         "    import os\n    if os.path.exists('walks') and f'{walk}\\n' in open('walks').read(): return []\n"
     )

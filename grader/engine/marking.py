@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from grader.api.check import MoreCases
 from grader.api.lab import Given, Lab
 from grader.api.program import Case, Program
-from grader.core.model import CheckResult, Finding, Result
+from grader.core.model import CheckResult, Doubt, Finding, Result, Verdict
 from grader.engine.charges import UNREADABLE, Charge, Weights, cannot_run, settle
 from grader.engine.checks import Checks
 from grader.engine.examiner import StandIns
@@ -35,7 +35,7 @@ def judge(
     checks = mender.checks
     results = {name: checks.result(name) for name in lab.weights}
     tallies = [mender.tallies_as_written.get(name) or checks.tallies(name) for name in checks.in_table()]
-    shared = list(_shared_mistakes(checks, program))
+    shared = list(_shared_mistakes(checks, program)) if seeks_slips else []  # else it is all or nothing
     results |= {name: CheckResult.of(name) for charge in shared for name in charge.findings}
     charges = [*mender.charges, *shared, *_uncharged_error(program, list(results.values()))]
     settled = settle(results.values(), charges, weights)
@@ -47,7 +47,7 @@ def judge(
         program.respelled((*program.notes, *_stand_in_notes(checks, program), *checks.notes)),
         tuple(tally for each in tallies for tally in each),
         tuple(checks.timings()),
-        program.doubts,
+        (*program.doubts, *_unseen_work(checks)),
         depends_on_weights=any(charge.depends_on_weights for charge in charges),
     )
 
@@ -91,6 +91,20 @@ def _uncharged_error(program: Program, results: Sequence[CheckResult]) -> list[C
     told = {finding.place for result in results for finding in result.findings}
     errors = [note for note in program.notes if note.label in UNREADABLE and note.place not in told]
     return [cannot_run(error) for error in errors[:1]]
+
+
+def _unseen_work(checks: Checks) -> Iterator[Doubt]:
+    """A function that two checks share, and that is stopped before it answers, may be right for one of them."""
+    functions = checks.functions
+    for name in functions.given.with_stand_ins:
+        sharers = [
+            other for other in functions.checks if functions.spelling(other) == functions.spelling(name)
+        ]
+        rest_is_right = all(checks.result(other).passed for other in functions.checks if other not in sharers)
+        result = checks.result(name)
+        is_stopped = result.verdict in (Verdict.CRASHED, Verdict.OUT_OF_TIME) and not result.near_miss
+        if len(sharers) > 1 and rest_is_right and is_stopped:
+            yield Doubt("stopped-before-answering", {"function": functions.spelling(name), "check": name})
 
 
 def _stand_in_notes(checks: Checks, program: Program) -> Iterator[Finding]:

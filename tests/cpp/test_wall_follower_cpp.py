@@ -1,7 +1,7 @@
 from functools import cache
 
 import pytest
-from cpp_examples import HARMLESS, MISTAKES, SOLVER, WALK_FIRST, maze, printing
+from cpp_examples import HARMLESS, MISTAKES, SHORTEN, SOLVER, WALK_FIRST, maze, printing
 from support import RIGHT, ROOT, check_of, edited, lost, with_body
 
 from grader.core.model import Verdict
@@ -80,3 +80,8 @@ def test_no_stand_in_is_claimed_for_a_function_that_has_none(grade):
 def test_code_that_allocates_nothing_is_not_called_the_starter(grade):
     (finding,) = check_of(graded(grade, "fixed-arrays"), "memory").findings
     assert (finding.label, finding.place.code) == ("fixed-storage", "char maze[17 * 17];")
+
+
+def test_a_crash_in_the_shortening_before_anything_is_printed_is_listed_for_review(grade):
+    result = grade(maze(SHORTEN, SHORTEN + "    throw 1;\n"))
+    assert "path" in lost(result) and [doubt.label for doubt in result.doubts] == ["stopped-before-answering"]

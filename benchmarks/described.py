@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import rivals
-from harness import CORES, ROOT, grade_command, machine, seconds, verdicts_in
+from harness import CORES, ROOT, grade_anew, grade_command, machine, seconds, verdicts_in
 
 from grader.api.check import is_plain
 from grader.grading.plugins import Plugins
@@ -61,8 +61,8 @@ def main() -> None:
         (work / "plain.toml").write_text("near_miss = 0\n" + SETTINGS.read_text().replace("solution =", "#"))
 
         def ours(settings: Path) -> float:
-            arguments = (work / "class", "--no-cache", "--assignment", settings, "--json", work / "ours.json")
-            return seconds(lambda: grade_command(*arguments, cache=work / "cache"))
+            arguments = (work / "class", "--assignment", settings, "--json", work / "ours.json")
+            return grade_anew(*arguments, cache=work / "cache")
 
         def peer(student: Path) -> bool:
             command = [rivals.ENVIRONMENTS / "gradescope-utils/bin/python", rivals.PEERS / "described.py"]
@@ -70,6 +70,8 @@ def main() -> None:
             tests = json.loads(subprocess.check_output(command, cwd=student, env=environment))["tests"]
             return bool(tests[0]["score"])
 
+        for settings in (work / "plain.toml", SETTINGS):
+            grade_command(students[1], "--assignment", settings, cache=work / "cache")
         before, passed = ours(work / "plain.toml"), []
         with ThreadPoolExecutor(CORES) as pool:
             theirs = seconds(lambda: passed.extend(pool.map(peer, students)))

@@ -45,6 +45,13 @@ def grade_command(*arguments: object, cache: Path, statuses=(0, 1), **options) -
         sys.exit(f"{' '.join(command)} gave status {done.returncode}:\n{done.stderr}")
 
 
+def grade_anew(*arguments: object, cache: Path) -> float:
+    """Seconds, with no result known. The cases stay cached, as the peers get theirs ready made."""
+    for result in cache.glob("*/result-*"):
+        result.unlink()
+    return seconds(lambda: grade_command(*arguments, cache=cache))
+
+
 def verdicts_in(json_file: Path) -> dict[str, dict[str, str]]:
     submissions = msgspec.json.decode(json_file.read_bytes())["submissions"]
     return {each["name"]: {check["id"]: check["verdict"] for check in each["checks"]} for each in submissions}

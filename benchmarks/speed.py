@@ -11,7 +11,7 @@ from pathlib import Path
 
 import rivals
 from classroom import write_class
-from harness import CORES, ROOT, engine, grade_command, machine, seconds, verdicts_in
+from harness import CORES, ROOT, engine, grade_anew, grade_command, machine, seconds, verdicts_in
 
 SAMPLES = {"otter-grader": 10, "check50": 100, "pytest": 100}  # the slower peers mark only so many
 REPEATS = 9
@@ -24,7 +24,7 @@ def compare_class(work: Path, size: int, environment: dict[str, str], peers: dic
     (work / "plain.toml").write_text(ALL_OR_NOTHING)
 
     def ours(*options: object) -> float:
-        return seconds(lambda: grade_command(work / "class", "--no-cache", *options, cache=work / "cache"))
+        return grade_anew(work / "class", *options, cache=work / "cache")
 
     def both() -> tuple[float, float]:
         return ours("--assignment", work / "plain.toml", "--json", work / "ours.json"), ours()
@@ -33,6 +33,7 @@ def compare_class(work: Path, size: int, environment: dict[str, str], peers: dic
         command = [sys.executable, Path(environment["PYTHONPATH"], "marking.py"), student / "maze.py"]
         return float(subprocess.check_output(command, env=environment))
 
+    grade_command(students[0], cache=work / "cache")
     times = [both()]
     with ThreadPoolExecutor(CORES) as pool:
         floor = sum(pool.map(own_code, students)) / CORES

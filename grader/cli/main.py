@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
     from _typeshed import ReadableBuffer
 
+_USUAL_ENTRY = "grader.languages.python.child"
+
 
 def script() -> int:
     """`main` for a process of its own, which can tune the interpreter to a short run."""
@@ -77,7 +79,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _dispatch(arguments: list[str]) -> int:
     grades = sys.platform == "linux" and bool(arguments) and os.path.exists(arguments[0])
-    server = ForkServer() if grades else None  # it starts on another core, while we import the rest
+    server = (
+        ForkServer(_USUAL_ENTRY) if grades else None
+    )  # it starts on another core, while we import the rest
     from grader.sandbox.pool import Sandbox, can_confine
 
     with Sandbox(can_confine()) as sandbox:

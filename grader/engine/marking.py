@@ -94,7 +94,7 @@ def _uncharged_error(program: Program, results: Sequence[CheckResult]) -> list[C
 
 
 def _unseen_work(checks: Checks) -> Iterator[Doubt]:
-    """A function that two checks share, and that is stopped before it answers, may be right for one of them."""
+    """A function that two checks share may be right for one, though it is stopped before it answers."""
     functions = checks.functions
     for name in functions.given.with_stand_ins:
         sharers = [

@@ -39,6 +39,8 @@ def build_cases(lab: Lab, assignment: Assignment, public_only: bool = False) -> 
     cases = [*lab.fixed_cases(), *(replace(case, draw=1) for case in lab.seeded_cases(PUBLIC_SEED))]
     cases += _course_cases(lab, assignment.public_mazes)
     if not public_only:
+        # The largest rungs are slow to load, and only those of the other seed are climbed.
+        cases = [case for case in cases if not (case.draw and case.group == "reserve")]
         cases += _unpublished_cases(lab, assignment.seed)
         cases += [own_case(lab, path, grid) for path, grid in read_mazes(lab, assignment.mazes).items()]
     return cases

@@ -14,12 +14,13 @@ from grader.sandbox.process import clean_environment, python_command
 class ForkServer:
     """Starts at once, and learns its policy later, so that its imports overlap the judge's."""
 
-    def __init__(self) -> None:
+    def __init__(self, *likely_entries: str) -> None:
+        """It imports those modules meanwhile."""
         self._socket, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         self._last_words = ""
         with theirs:
             self._process = subprocess.Popen(
-                python_command("grader.sandbox.fork_server_main"),
+                python_command("grader.sandbox.fork_server_main", *likely_entries),
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,

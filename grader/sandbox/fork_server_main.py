@@ -19,9 +19,11 @@ from grader.sandbox.policy import Policy
 _DESCRIPTORS = 64  # far more than this process ever has open
 
 
-def main() -> None:
+def main(*likely_entries: str) -> None:
     judge = socket.socket(fileno=0)
     _call_filter(launches=False)  # the usual one, made while the judge is still starting
+    for module in likely_entries:
+        importlib.import_module(module)
     order = judge.recv(1 << 18)
     if not order:
         return

@@ -67,13 +67,13 @@ def stat_fields(entry: str) -> list[bytes]:
         return status.read(4096).rpartition(b")")[2].split()
 
 
-def python_command(module: str) -> list[str]:
-    """Runs `module.main()` in a Python that sees no working directory, user site or start-up file."""
+def python_command(module: str, *arguments: str) -> list[str]:
+    """Runs the module's `main` in a Python that sees no working directory, user site or start-up file."""
     specs = filter(None, map(find_spec, ("grader", "pluggy", "msgspec", "numpy", "psutil", "landlock")))
     paths = dict.fromkeys(os.path.dirname(os.path.dirname(spec.origin or "")) for spec in specs)
     # In a Windows venv, sys.executable is a launcher whose CPU time says nothing.
     python = getattr(sys, "_base_executable", sys.executable)
-    start = f"import sys; sys.path += sys.argv[1:]; import {module}; {module}.main()"
+    start = f"import sys; sys.path += sys.argv[1:]; import {module}; {module}.main(*{arguments!r})"
     return [python, "-S", "-P", "-X", "utf8", "-c", start, *paths]
 
 

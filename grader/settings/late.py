@@ -35,11 +35,6 @@ class Late(Struct, frozen=True):
         cost = points("penalty") + days * points("per_day")
         return cost if self.cap is None else min(cost, points("cap"))
 
-    def as_table(self) -> dict[str, Any]:
-        """What `read_late` takes."""
-        table = {key: getattr(self, key) for key in KEYS if getattr(self, key) != getattr(Late(), key)}
-        return table | {key: f"{table.get(key, 0)}%" for key in self.percentages}
-
 
 def read_late(table: Mapping[str, Any]) -> Late:
     """From a table whose keys are among KEYS."""

@@ -56,7 +56,6 @@ DUE = {"due": datetime.fromisoformat("2027-02-03T23:59:00+08:00")}
 )
 def test_what_lateness_costs_of_50_points(rule, stamp, lost):
     assert lost_to_lateness(DUE | rule, submitted=f"2027-02-{stamp}") == lost
-    assert read_late(read_late(DUE | rule).as_table()) == read_late(DUE | rule)
 
 
 def test_a_stamp_with_a_zone_needs_a_due_time_with_one():

@@ -22,6 +22,7 @@ _NOT_FOR_ORDERS = ("valid-but-not-shortest", "dead-ends-kept")
 class Demand:
     def __init__(self, check: CheckTable) -> None:
         self._check = check
+        self._demand = check.demand
         self.is_ordered = check.demand in ("depth-first", "right-hand", "left-hand")
         self._wanted = " / ".join(f"{form} {detail}".strip() for form, detail in check.forms.items())
 
@@ -29,7 +30,7 @@ class Demand:
         return (case.key[self._check.must]["route"] if self.is_ordered else case.key["shortest"]) or []
 
     def is_met(self, call: Call, claim: Any) -> bool:
-        case, demand = case_of(call), self._check.demand
+        case, demand = case_of(call), self._demand
         expected = self.expected(case)
         if isinstance(claim, Visits):
             return not self._wrong_visit(claim, case)
@@ -113,11 +114,7 @@ class Demand:
 
     def _marks_all_that_it_tried(self, call: Call, claim: Any) -> bool:
         """Only where some mazes are dead: elsewhere, marking every cell would do."""
-        if (
-            not isinstance(claim, MarkedCells)
-            or self._check.demand != "any"
-            or not self._check.has_dead_mazes
-        ):
+        if not isinstance(claim, MarkedCells) or self._demand != "any" or not self._check.has_dead_mazes:
             return False
         return not _cut_off(claim.cells, maze_of(case_of(call)))
 

@@ -6,7 +6,6 @@ the classes here. A reader gives a list with the claim, or an empty one if the v
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import accumulate
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -77,9 +76,10 @@ def _moves(value: Any, context: Context) -> list[Any]:
     letters = re.sub(r"[\s,]", "", value.upper())
     if not set(letters) <= set(steps):
         return []
-    moves = (steps[letter] for letter in letters)
-    cells = accumulate(moves, lambda a, b: (a[0] + b[0], a[1] + b[1]), initial=context.maze.start)
-    return [list(map(list, cells))]
+    route = [[*context.maze.start]]
+    for down, right in map(steps.__getitem__, letters):
+        route.append([route[-1][0] + down, route[-1][1] + right])
+    return [route]
 
 
 def _count(of_cells: bool) -> Reader:

@@ -19,6 +19,7 @@ class AnswerReader:
     def __init__(self, check: CheckTable, maze: MazeTable, is_met: Verify) -> None:
         self._check, self._maze, self._is_met = check, maze, is_met
         self._forms, self._dead = check.forms, check.dead_value
+        self._enough, self._needs_yes_or_no = list(filter(check.shows, check.forms)), check.needs_yes_or_no
 
     def read(self, call: Call, value: Any) -> Any:
         """Every part must be right, so this is the first wrong claim if there is one."""
@@ -29,7 +30,7 @@ class AnswerReader:
         else:
             parts = self._of_a_function(call, returned, after, printed)
         claims = [self._likeliest(call, part) for part in parts if part]
-        if len(claims) < 2:
+        if all(claim == claims[0] for claim in claims[1:]):
             return claims[0] if claims else forms.Unread(returned)
         wrong = [claim for claim in claims if not self._is_true(call, claim)]
         return (wrong or [claim for claim in claims if claim is not True] or claims)[0]
@@ -56,7 +57,7 @@ class AnswerReader:
         is_count = re.fullmatch(r"-?\d+", str(self._dead)) and self._forms.keys() <= {"steps", "length"}
         if self._is_in_words(str(forms.last_number(printed)) if is_count else printed):
             return [None]
-        return self._claims(call, printed, forms.PRINTED, filter(self._check.shows, self._forms))
+        return self._claims(call, printed, forms.PRINTED, self._enough)
 
     def _of_a_function(self, call: Call, returned: Any, after: Any, printed: Any) -> list[Part]:
         drawn = [name for name in self._forms if name in forms.DRAWN]
@@ -71,7 +72,7 @@ class AnswerReader:
         if None in told and "visit-numbers" not in self._forms:
             return [told]  # marks that a failed search left behind are no claim
         parts = [told] if told else self._returned_together(call, returned)
-        if self._check.needs_yes_or_no and not any(True in part or None in part for part in parts):
+        if self._needs_yes_or_no and not any(True in part or None in part for part in parts):
             return []
         return [made, *parts]
 

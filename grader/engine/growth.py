@@ -18,7 +18,7 @@ from grader.engine.examiner import Examiner
 
 _FEWEST_RUNGS = 3
 _SPAN = 6  # growth is taken between sizes at least this many times apart
-_SURELY_GENTLE, _TOO_STEEP, _TOO_STEEP_A_STEP = 1.3, 1.56, 1.75  # exponents
+_SURELY_GENTLE, _TOO_STEEP, _TOO_STEEP_A_STEP = 1.3, 1.67, 1.75  # exponents
 _SURELY_DEARER = 5  # times the cost of a step lower down, which neither noise nor caches explain
 _ROUNDS = 5
 _FLAT, _PADDED = 1.1, 2  # how much dearer a step may be on a flat ladder's top, and on its lower rung

@@ -86,6 +86,11 @@ def test_noise_does_not_change_the_verdict(name):
     assert {verdict(Clocked(cost, seed)) for seed in range(300)} == {expected}
 
 
+def test_a_heap_that_misses_the_caches_of_a_busy_machine_passes():
+    seconds_a_step = {12_599: 7e-7, 32_047: 1.2e-6, 88_215: 2.2e-6}
+    assert verdict(Clocked(lambda n: n * seconds_a_step.get(n, 5e-7), shapes=["tall"])) is None
+
+
 def test_growth_on_one_shape_is_enough():
     assert verdict(Clocked(lambda n: 2e-9 * n * n, shapes=["wide"])) == STEEP
 

@@ -15,13 +15,12 @@ from grader.console.notation import (
     plain,
 )
 from grader.core.model import Cell
-from grader.maze.grid import WALL, Grid
+from grader.maze.grid import STEPS, WALL, Grid
 
 Route = list[Cell]
 Wording = tuple[str, str]  # what stands before and after a cell on its line, without numbers
 
-_STRAIGHT = ((-1, 0), (0, 1), (1, 0), (0, -1))
-_STEPS = {4: frozenset(_STRAIGHT), 8: frozenset((*_STRAIGHT, (-1, 1), (1, 1), (1, -1), (-1, -1)))}
+_AROUND = frozenset(STEPS[8])
 _NOT_WORDING = str.maketrans("", "", "0123456789 \t")
 _LEAST_LIKENESS = 6  # two steps between open cells, or six anywhere
 
@@ -42,7 +41,7 @@ class Puzzle(Struct, frozen=True):
         if not cells or (cells[0], cells[-1]) != (self.start, self.goal):
             return False
         steps = {(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(cells)}
-        if not steps <= _STEPS[self.moves]:
+        if not steps.issubset(STEPS[self.moves]):
             return False
         width, height, maze = self.grid.width, self.grid.height, self.grid.cells
         inside = {r * width + c for r, c in cells if 0 <= r < height and 0 <= c < width}
@@ -54,7 +53,7 @@ class Puzzle(Struct, frozen=True):
 
 
 def are_neighbours(one: Cell, other: Cell) -> bool:
-    return (other[0] - one[0], other[1] - one[1]) in _STEPS[8]
+    return (other[0] - one[0], other[1] - one[1]) in _AROUND
 
 
 def _distance(one: Cell, other: Cell) -> int:

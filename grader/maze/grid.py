@@ -1,9 +1,24 @@
-"""A rectangle of cells."""
+"""A rectangle of cells, and the steps between them."""
+
+from collections.abc import Sequence
 
 from msgspec import Struct
 
+from grader.core.model import Cell
+
 WALL = "#"
 OPEN = "."
+COMPASS: dict[str, Cell] = {
+    "N": (-1, 0),
+    "NE": (-1, 1),
+    "E": (0, 1),
+    "SE": (1, 1),
+    "S": (1, 0),
+    "SW": (1, -1),
+    "W": (0, -1),
+    "NW": (-1, -1),
+}
+STEPS = {8: tuple(COMPASS.values()), 4: tuple(COMPASS.values())[::2]}
 
 
 class Grid(Struct, frozen=True):
@@ -23,3 +38,7 @@ class Grid(Struct, frozen=True):
     def is_open(self, row: int, column: int) -> bool:
         inside = 0 <= row < self.height and 0 <= column < self.width
         return inside and self.cells[row * self.width + column] != WALL
+
+
+def cell_text(cell: Sequence[int]) -> str:
+    return "({},{})".format(*cell)

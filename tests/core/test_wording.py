@@ -9,7 +9,7 @@ import pytest
 from support import ROOT
 
 from grader.core.catalogue import locale_language, read_wording
-from grader.labs.search.routes import COMPASS
+from grader.maze.grid import COMPASS
 
 FOLDERS = sorted(path.parent for path in (ROOT / "grader").rglob("messages/en.toml"))
 

@@ -11,10 +11,11 @@ from grader.api.program import Limits
 from grader.core.storage import Cache
 from grader.grading.grader import Grader
 from grader.labs.eight_way import generated, outputs
-from grader.labs.search import diagnoses, routes
-from grader.labs.search.routes import STEPS as STEPS_OF
+from grader.labs.search import diagnoses
 from grader.labs.search.routes import Maze
 from grader.labs.search.solver import length_by_stack
+from grader.maze.grid import COMPASS
+from grader.maze.grid import STEPS as STEPS_OF
 from grader.settings.assignment import Assignment
 
 
@@ -59,7 +60,7 @@ def after(function, expression):
     return change(f"def {function}(", "def right(") + wrapper
 
 
-STEPS = routes.COMPASS
+STEPS = COMPASS
 # The cause that leads the report of the first lost check: the source, and all that it loses.
 MISTAKES = {
     "no-answer-for-one-cell": (

@@ -6,9 +6,9 @@ from grader.api.program import Case
 from grader.core.errors import InputError
 from grader.labs.search import cases, shapes, solver
 from grader.labs.search.bounds import Bounds
-from grader.labs.search.routes import COMPASS, STEPS, Maze, maze_of
+from grader.labs.search.routes import Maze, maze_of
 from grader.maze.dice import Dice
-from grader.maze.grid import Grid
+from grader.maze.grid import COMPASS, STEPS, Grid
 
 _DRAWN_TINY = (".", ".#..", ".#....", ".##.")
 _DRAWN_SEEDED = ("random-2", "random-3", "random-10", "dead-2", "medium-5")

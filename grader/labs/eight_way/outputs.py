@@ -13,8 +13,7 @@ from grader.api.trial import Attempt, Diagnosis, Trial, case_of, every_failure, 
 from grader.core.model import Finding
 from grader.core.text import clean
 from grader.labs.eight_way.grids import as_lists
-from grader.labs.search.routes import cell_text
-from grader.maze.grid import WALL, Grid
+from grader.maze.grid import WALL, Grid, cell_text
 
 Route = Sequence[Sequence[int]]
 

@@ -15,7 +15,7 @@ from grader.api.program import Call, Outcome
 from grader.api.trial import Attempt, Trial, case_of
 from grader.core.model import Finding, Verdict
 from grader.labs.eight_way import outputs
-from grader.labs.search.routes import cell_text
+from grader.maze.grid import cell_text
 
 _NUMBERS = re.compile(rb"(\d{1,9})(?:[ \t,]|\xef\xbc\x8c|\xa3\xac)+(\d{1,9})")  # or a wide comma between
 

@@ -16,9 +16,9 @@ from grader.api.program import Case
 from grader.core.errors import InputError
 from grader.labs.search import generators, ladders, posing, shapes, solver
 from grader.labs.search.bounds import Bounds
-from grader.labs.search.routes import COMPASS, STEPS, Maze, cell_text
+from grader.labs.search.routes import Maze
 from grader.maze.dice import Dice
-from grader.maze.grid import WALL, Grid
+from grader.maze.grid import COMPASS, STEPS, WALL, Grid, cell_text
 
 _GENTLE_CELLS, _GENTLE_LOOPS = 100, 12
 _FEW_LOOPS = 3  # in a large maze, each path is long

@@ -12,7 +12,8 @@ from grader.core.model import Cell, Finding
 from grader.labs.search import diagnoses, routes
 from grader.labs.search.description import CheckTable
 from grader.labs.search.forms import Count, MarkedCells, Unread, Visits
-from grader.labs.search.routes import Maze, cell_text, is_dead, maze_of
+from grader.labs.search.routes import Maze, is_dead, maze_of
+from grader.maze.grid import cell_text
 from grader.maze.picture import crop
 
 # Of the causes of a wrong route, those that would be untrue of one that has to be in an exact order.

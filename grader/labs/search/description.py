@@ -15,7 +15,7 @@ from grader.api.tables import Points, read_table
 from grader.core.errors import InputError
 from grader.core.text import spelling, suggestion
 from grader.labs.search.bounds import Bounds
-from grader.labs.search.routes import COMPASS, STEPS
+from grader.maze.grid import COMPASS, STEPS
 
 NUMBERS = ("rows", "cols", "start_row", "start_col", "goal_row", "goal_col")
 ARGUMENTS = ("maze", "start", "goal", "file", *NUMBERS)

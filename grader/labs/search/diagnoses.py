@@ -7,8 +7,8 @@ from typing import Any
 from grader.api.program import Call, Case, Verify
 from grader.api.trial import Attempt, Diagnosis, Trial, case_of, every_failure, fails_only
 from grader.core.model import Cell
-from grader.labs.search.routes import COMPASS, Maze, as_cells, first_flaw, is_dead, maze_of, says_dead
-from grader.maze.grid import OPEN, Grid
+from grader.labs.search.routes import Maze, as_cells, first_flaw, is_dead, maze_of, says_dead
+from grader.maze.grid import COMPASS, OPEN, Grid
 
 Conversion = Callable[[list[Cell], Maze], list[Cell]]
 

@@ -8,20 +8,9 @@ from typing import Any, NamedTuple
 from grader.api.program import Call, Case
 from grader.api.trial import Attempt, case_of, shown
 from grader.core.model import Cell, Finding
-from grader.maze.grid import WALL, Grid
+from grader.maze.grid import STEPS, WALL, Grid, cell_text
 from grader.maze.picture import crop
 
-COMPASS: dict[str, Cell] = {
-    "N": (-1, 0),
-    "NE": (-1, 1),
-    "E": (0, 1),
-    "SE": (1, 1),
-    "S": (1, 0),
-    "SW": (1, -1),
-    "W": (0, -1),
-    "NW": (-1, -1),
-}
-STEPS = {8: tuple(COMPASS.values()), 4: tuple(COMPASS.values())[::2]}
 _FARTHEST = 1 << 40
 
 
@@ -146,7 +135,3 @@ def symptom(attempt: Attempt) -> str | None:
     """A wrong start is none, since it hides all that comes after it."""
     flaw = first_flaw(maze_of(attempt.case), as_cells(attempt.value) or [])
     return flaw.label if flaw and flaw.label in ("leaves-the-grid", "wrong-end") else None
-
-
-def cell_text(cell: Sequence[int]) -> str:
-    return "({},{})".format(*cell)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from grader.core.model import Cell
-from grader.labs.search.routes import COMPASS, STEPS, Maze
-from grader.maze.grid import WALL
+from grader.labs.search.routes import Maze
+from grader.maze.grid import COMPASS, STEPS, WALL
 
 # Whether a step (down, right) is taken, given how many of the two cells beside it are walls.
 Rule = Callable[[int, int, int], bool]

@@ -9,7 +9,7 @@ from grader.api.program import Call, Case
 from grader.api.trial import Attempt, case_of, shown
 from grader.core.model import Cell, Finding
 from grader.labs.wall_follower.signatures import HEADINGS
-from grader.maze.grid import Grid
+from grader.maze.grid import Grid, cell_text
 from grader.maze.picture import crop
 
 _FARTHEST = 1 << 40
@@ -117,7 +117,7 @@ def _difference(attempt: Attempt, positions: list[int] | None, right: list[int])
         ("expected", expected, step),
     ):
         if 0 <= index < len(cells):
-            params[name] = "({},{})".format(*cells[index])
+            params[name] = cell_text(cells[index])
             if index and _are_neighbours(cells[index - 1], cells[index]):
                 params[f"{name}_heading"] = _heading(cells[index - 1], cells[index])
     if step == 0:

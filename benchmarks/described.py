@@ -1,8 +1,10 @@
 """Grades a class of examples/python-shortest, with us and with a lean gradescope-utils script."""
 
+import argparse
 import json
 import os
 import pickle
+import random
 import subprocess
 import sys
 import tempfile
@@ -19,18 +21,32 @@ from grader.settings.reading import read_assignment
 
 sys.path.append(str(ROOT / "tests"))
 from search_answers import MISTAKES, SHORTEST
+from support import edited
 
 STUDENTS = 300
 SETTINGS = ROOT / "examples/python-shortest/grader.toml"
+MOVES = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
+CELLS_ALONE = 0.3  # the share of students who return no moves
+WITH_A_HEAP = edited(
+    SHORTEST,
+    *("from collections import deque", "from heapq import heappop, heappush"),
+    *("deque([source])", "[(0, source)]"),
+    *("row, col = queue.popleft()", "distance, (row, col) = heappop(queue)"),
+    *("queue.append((r, c))", "heappush(queue, (distance + 1, (r, c)))"),
+)
 
 
-def write_class(folder: Path) -> list[Path]:
-    """One in three has a mistake that the peer can tell too."""
+def write_class(folder: Path, seed: int) -> list[Path]:
+    """One in three has a mistake that the peer can tell too. Right answers differ, as a real class's do."""
+    chance = random.Random(seed)
     wrong = [files["puzzle.py"] for (_, files), *_ in MISTAKES.values() if "puzzle.py" in files][:4]
     students = [folder / f"student{number:04}" for number in range(STUDENTS)]
     for number, student in enumerate(students):
+        source = chance.choice((SHORTEST, SHORTEST, WITH_A_HEAP) if number % 3 else wrong)
+        source = source.replace(str(MOVES).replace("'", '"'), str(dict(chance.sample([*MOVES.items()], 4))))
+        if chance.random() < CELLS_ALONE:
+            source = source.replace("]], letters", "]]")
         student.mkdir(parents=True)
-        source = SHORTEST if number % 3 else wrong[number // 3 % len(wrong)]
         (student / "puzzle.py").write_text(f"{source}# {number}\n")
     return students
 
@@ -52,11 +68,14 @@ def write_cases(file: Path) -> None:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1, help="of the class")
+    options = parser.parse_args()
     version = rivals.install("gradescope-utils")
     print(machine())
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
-        students = write_class(work / "class")
+        students = write_class(work / "class", options.seed)
         write_cases(work / "cases.pickle")
         (work / "plain.toml").write_text("near_miss = 0\n" + SETTINGS.read_text().replace("solution =", "#"))
 

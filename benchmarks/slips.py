@@ -104,9 +104,11 @@ def time_searches(seconds: list[float]) -> None:
 
     def timed(*arguments):
         started = time.perf_counter()
-        edits = list(search(*arguments))
+        for edit in search(*arguments):
+            seconds[-1] += time.perf_counter() - started
+            yield edit
+            started = time.perf_counter()
         seconds[-1] += time.perf_counter() - started
-        return iter(edits)
 
     PythonProgram.slips = timed
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
-from grader.api.program import Call, Case, StandIn, Verify
+from grader.api.program import Call, Case, Read, StandIn, Verify
 from grader.api.trial import Attempt, Diagnosis, Trial
 from grader.core.model import Finding
 
@@ -49,7 +49,7 @@ class Answers(Check):
     # A form that fills the student's globals. The first call has it, so that no hang is waited for twice.
     primer: CallForm | None = None
     idle: Sequence[Callable[[Call], Any]] = (lambda call: None,)  # what each way of doing nothing gives
-    read: Callable[[Call, Any], Any] | None = None  # turns a value into the terms in which it is judged
+    read: Read | None = None
     stand_in: Callable[[Sequence[Case]], StandIn] | None = None  # takes its place in others, if it is faulty
     together: Callable[[Trial], Finding | None] | None = None  # a fault in answers that are each right
     may_be_slow: Selection = lambda case: False  # running out of time on these costs only RunTime

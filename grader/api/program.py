@@ -68,6 +68,9 @@ class Call(Struct, frozen=True, gc=False, eq=False):
 
 # Whether a value, which may be any plain data at all, is a right answer to a call.
 Verify = Callable[[Call, Any], bool]
+# Turns a value into the terms in which it is judged. It may depend on nothing else, and neither may the
+# verifier that follows it, since students who give the same value share the result.
+Read = Callable[[Call, Any], Any]
 
 
 class Outcome(Struct, frozen=True, gc=False):
@@ -119,6 +122,7 @@ class Program(ABC):
         """Small edits that may make all these calls to one function right, the likeliest first.
 
         The calls that failed come first, smallest first. Each edit is to the source as it is mended so far.
+        One may be tried out, and undone, before the next is asked for.
         """
         return iter(())
 

@@ -1,13 +1,13 @@
 """Makes calls and verifies the answers, so that what one call leaves behind never spoils another."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from grader.api.program import Call, Program, StandIn, Verify
+from grader.api.program import Call, Outcome, Program, Read, StandIn, Verify
 from grader.api.trial import Attempt, Trial
 from grader.core.model import Finding, Verdict
+from grader.engine.reading import READINGS
 
 _LONG_CALL = 1000
 _QUICK_SECONDS = 0.02
@@ -16,7 +16,7 @@ _QUICK_SECONDS = 0.02
 class Examiner:
     """For one function of one program."""
 
-    def __init__(self, program: Program, read: Callable[[Call, Any], Any] | None = None) -> None:
+    def __init__(self, program: Program, read: Read | None = None) -> None:
         self.program, self._read = program, read
         # Set once an answer proves to depend on earlier calls. From then on each call starts afresh.
         self.carried_over: Finding | None = None
@@ -56,16 +56,16 @@ class Examiner:
 
     def _run(self, calls: Sequence[Call], verify: Verify, apart: bool) -> Trial:
         outcomes = self.program.run(calls, apart) if calls else []
-        if read := self._read:
-            pairs = zip(calls, outcomes, strict=False)
-            outcomes = [
-                each if each.fault else replace(each, value=read(call, each.value)) for call, each in pairs
-            ]
-        attempts = [
-            Attempt(call, outcome, not outcome.fault and verify(call, outcome.value))
-            for call, outcome in zip(calls, outcomes, strict=False)
-        ]
-        return Trial(calls, attempts)
+        pairs = zip(calls, outcomes, strict=False)
+        return Trial(calls, [self.attempt(call, outcome, verify) for call, outcome in pairs])
+
+    def attempt(self, call: Call, outcome: Outcome, verify: Verify) -> Attempt:
+        if outcome.fault:
+            return Attempt(call, outcome, False)
+        if not self._read:
+            return Attempt(call, outcome, verify(call, outcome.value))
+        claim, is_right = READINGS.of(call, outcome.value, self._read, verify)
+        return Attempt(call, replace(outcome, value=claim), is_right)
 
 
 def _timed_out(attempt: Attempt) -> bool:

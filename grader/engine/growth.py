@@ -190,5 +190,5 @@ class _Ladder:
 
     def _time(self, call: Call) -> float | None:
         """None unless the answer is right."""
-        outcome = self._examiner.program.run([call], bool(self._examiner.carried_over))[0]
-        return outcome.seconds if not outcome.fault and self._verify(call, outcome.value) else None
+        (attempt,) = self._examiner.once([call], self._verify).attempts
+        return attempt.outcome.seconds if attempt.passed else None

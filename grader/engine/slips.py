@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from grader.api.program import Call, Program, Verify
+from grader.api.program import Call, Outcome, Program, Verify
 from grader.api.trial import Trial
 from grader.core.model import CheckResult, Edit, Finding, Tally, Verdict
 from grader.core.text import squash
@@ -45,7 +45,7 @@ class Mender:
         }
         told = [*self._program.notes, *(finding for result in before.values() for finding in result.findings)]
         failure.caller.ready()
-        for edit in list(islice(self._program.slips(failure.calls, failure.verify), _MOST_EDITS_VERIFIED)):
+        for edit in islice(self._program.slips(failure.calls, failure.verify), _MOST_EDITS_VERIFIED):
             self._program.mend([*self._edits, edit])
             mended = self._afresh()
             if mended.result(name).passed and _is_no_worse(mended, before):
@@ -58,6 +58,7 @@ class Mender:
                 self.tallies_as_written = tallies | self.tallies_as_written
                 return
             self._program.mend(self._edits)
+            failure.caller.ready()
 
     def _failure(self, name: str) -> _Failure | None:
         result, functions = self.checks.result(name), self.checks.functions
@@ -74,9 +75,11 @@ class Mender:
         is_unwritten = trial.is_unwritten or bool(trial.absent and trial.absent.label == "not-written")
         if trial.ok or is_unwritten:
             return None
-        read = standing.caller.check.read or (lambda call, value: value)
+        attempt = standing.caller.examiner.attempt
         return _Failure(
-            standing.caller, _failed_first(trial), lambda call, value: verify(call, read(call, value))
+            standing.caller,
+            _failed_first(trial),
+            lambda call, value: attempt(call, Outcome(value), verify).passed,
         )
 
     def _charge(self, edit: Edit, cured: Sequence[CheckResult], told: Sequence[Finding]) -> Charge:

@@ -14,7 +14,6 @@ from grader.labs.search import diagnoses, matching, posing
 from grader.labs.search.demands import Demand
 from grader.labs.search.description import ABOUT_ANOTHER, CheckTable, MazeTable, read_description
 from grader.labs.search.reading import AnswerReader
-from grader.labs.search.remembering import Remembered
 from grader.labs.search.routes import is_dead
 from grader.labs.search.samples import sample_answer
 
@@ -76,10 +75,10 @@ def _answers(name: str, check: CheckTable, maze: MazeTable) -> Answers:
         in_table=True,
     )
     if check.demand == "match":
-        plain = partial(matching.without_layout, is_printed=check.run is not None)
+        read = partial(matching.without_layout, is_printed=check.run is not None)
         idle = (*answers.idle, lambda call: False)
-        return replace(answers, read=plain, verify=matching.matches, difference=matching.difference, idle=idle)
-    read = Remembered(AnswerReader(check, maze, demand.is_met).read)
+        return replace(answers, read=read, verify=matching.matches, difference=matching.difference, idle=idle)
+    read = partial(AnswerReader(check, maze, demand.is_met).read)
     return replace(answers, read=read, causes=demand.causes(), other_forms=demand.other_forms())
 
 

@@ -86,7 +86,7 @@ class PythonProgram(Program):
             return iter(())
         editable = [file for file in files if file not in sources.support]
         given = [file for file in files if file in sources.support]
-        return iter(Search(self._runner, calls, verify, self._limits).edits(editable, given))
+        return Search(self._runner, calls, verify, self._limits).edits(editable, given)
 
     def mend(self, edits: Sequence[Edit]) -> None:
         self._hangs = Hangs(self._limits)

@@ -1,6 +1,7 @@
 """The judge's side of a search: has a child try edits, and verifies what comes back."""
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 
 import msgspec
@@ -14,7 +15,6 @@ from grader.languages.python.slips.wire import MOST_EDITS, Begin, Plan, Ran, Sho
 
 MOST_STEPS = 1_500_000  # turns of loops, over all edits
 _STEPS_OF_A_CRASH, _STEPS_OF_A_HANG = 50_000, 500_000  # what an edit that kills the child is charged
-_MOST_FOUND = 3
 _STEPS_FOR_ANY_CALL, _STEPS_PER_CELL = 100, 30
 _PATIENCE = 8  # times as many steps, once few edits are left
 _SMALL, _LARGE = 60, 400  # sizes of calls
@@ -38,23 +38,23 @@ class Search:
         self._verdicts: dict[tuple[Call, bytes], bool] = {}
         self._steps_left, self._slowness = MOST_STEPS, 1.0
 
-    def edits(self, editable: Sequence[str], given: Sequence[str]) -> list[Edit]:
-        """The first few that pass, from the first round in which any does."""
+    def edits(self, editable: Sequence[str], given: Sequence[str]) -> Iterator[Edit]:
+        """Those that pass, from the first round in which any does."""
         self._order = Begin(
             self._failing.function, self._task(self._failing, _PATIENCE), [*editable], [*given]
         )
-        found: list[Edit] = []
-        try:
+        has_found = False
+        with suppress(_SearchOver):
             for numbers in self._rounds():
-                for number in islice(self._passing(numbers), _MOST_FOUND):
-                    found += self._shown(number, editable)
-                if found:
+                shown = (self._shown(number, editable) for number in self._passing(numbers))
+                for edit in filter(None, shown):
+                    has_found = True
+                    self._runner.close()
+                    yield edit
+                    self._begin()
+                if has_found:
                     break
-        except _SearchOver:
-            pass
-        finally:
-            self._runner.close()
-        return found
+        self._runner.close()
 
     def _begin(self) -> Plan:
         """In a new child: one that has seen other checks' inputs may have seen this one's answers."""
@@ -137,16 +137,17 @@ class Search:
             self._verdicts[key] = self._verify(call, decoded)
         return self._verdicts[key]
 
-    def _shown(self, number: int, editable: Collection[str]) -> Iterator[Edit]:
+    def _shown(self, number: int, editable: Collection[str]) -> Edit | None:
         exchange = self._runner.ask(Show(number), [0])
         if exchange.fault or not (shown := decode(exchange.replies[0], Shown)):
             raise _SearchOver
         place = self._runner.sources.place(shown.file, shown.line)
         is_small = 0 < shown.first <= shown.last + 1 and len(shown.text) < _LONGEST_EDIT
-        if place and is_small and shown.file in editable:
-            role = self._failing.function  # a whole program is its own function
-            function = clean(shown.function) or (role if role in self._runner.order.scripts else "")
-            yield Edit(shown.file, shown.first, shown.last, shown.text, shown.label, place, function)
+        if not (place and is_small and shown.file in editable):
+            return None
+        role = self._failing.function  # a whole program is its own function
+        function = clean(shown.function) or (role if role in self._runner.order.scripts else "")
+        return Edit(shown.file, shown.first, shown.last, shown.text, shown.label, place, function)
 
 
 def _sample(calls: list[Call], count: int) -> list[Call]:

@@ -1,6 +1,7 @@
 """Runs in the sandbox, and serves the judge's requests."""
 
 import faulthandler
+import gc
 import importlib
 import os
 import site
@@ -43,6 +44,7 @@ def prepare(encoded: bytes) -> Callable[[], None]:
     sys.dont_write_bytecode = True
     warnings.simplefilter("ignore")
     site.setquit()
+    gc.set_threshold(20_000)  # a search makes thousands of tuples, and hardly a cycle
     return server.serve
 
 

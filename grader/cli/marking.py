@@ -86,7 +86,8 @@ class Marking:
             from grader.gradebook.similarity import compare
 
             graded = replace(graded, similar=compare(graded, self.grader))
-        return graded
+        given = (f"--{name}={value}" for name in ("assignment", "lab") if (value := vars(options)[name]))
+        return replace(graded, settings_options=tuple(given))
 
     def write(self, graded: Run) -> "tuple[Filled | None, list[str]]":
         """Writes the sheet and the reports. One that is open in Excel is a fault, and costs no other."""

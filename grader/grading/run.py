@@ -50,6 +50,7 @@ class Run(Struct, frozen=True):
     similar: list[Likeness] | None = None  # None unless it was asked for
     hand_ins: Sequence[HandIn] = ()  # in the order of the marks
     passed_over: tuple[Finding, ...] = ()  # entries of the class that got no row
+    settings_options: tuple[str, ...] = ()  # of the command line, without which a replay has another lab
 
     def words_for(self, mark: Mark, words: Catalogue) -> Catalogue:
         """The catalogue in which to word this student's findings."""
@@ -69,7 +70,9 @@ class Run(Struct, frozen=True):
         assignment = replace(
             self.assignment, seed=PUBLIC_SEED, mazes=(), solution={}, adjustments=None, roster=None
         )
-        return replace(self, marks=marks, assignment=assignment, similar=None, passed_over=())
+        return replace(
+            self, marks=marks, assignment=assignment, similar=None, passed_over=(), settings_options=()
+        )
 
 
 def _without_private_note(change: Adjustment) -> Adjustment:

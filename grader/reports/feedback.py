@@ -46,6 +46,7 @@ def explain(
     path: str = "",
     with_output: bool = True,
     picture_rows: int | None = None,
+    options: Sequence[str] = (),
 ) -> Iterator[Line]:
     """The cause, the evidence, one hint and, given the submission's path, the command that replays it.
 
@@ -66,7 +67,7 @@ def explain(
     if hint := next(filter(None, map(words.hint, findings)), ""):
         yield Line("hint", words.say("hint", hint=hint))
     if path and (case := next((finding.case for finding in findings if finding.case), "")):
-        yield Line("command", words.say("to-replay", command=replay_command(path, case)))
+        yield Line("command", words.say("to-replay", command=replay_command(path, case, options)))
 
 
 def _input(finding: Finding, words: Catalogue, picture_rows: int | None) -> Iterator[Line]:
@@ -79,8 +80,8 @@ def _input(finding: Finding, words: Catalogue, picture_rows: int | None) -> Iter
         yield from _mazes(picture, words)
 
 
-def replay_command(path: str, case: str) -> str:
-    parts = ["grade", "replay", os.path.join(".", path) if path.startswith("-") else path, case]
+def replay_command(path: str, case: str, options: Sequence[str] = ()) -> str:
+    parts = ["grade", "replay", os.path.join(".", path) if path.startswith("-") else path, case, *options]
     command = subprocess.list2cmdline(parts) if os.name == "nt" else shlex.join(parts)
     return clean(command, 1000).replace("\n", "?")
 

@@ -102,8 +102,9 @@ class _Report:
         return [*lines, *self._styled([line for line in rest if line.kind == "code"][-1:])]
 
     def _failure(self, ids: Sequence[str], check: CheckResult, picture_rows: int | None) -> list[Text]:
+        path, options = self._mark.student.path, self._run.settings_options
         explained = list(
-            explain(check.findings, self._words, self._mark.student.path, picture_rows=picture_rows)
+            explain(check.findings, self._words, path, picture_rows=picture_rows, options=options)
         )
         lines = [Text(), *self._wrapped(Text.assemble(self._title(ids), " ", (explained[0].text, "bold")))]
         if any(finding.label == "cost-grows-too-fast" for finding in check.findings):

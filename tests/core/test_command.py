@@ -10,7 +10,7 @@ import subprocess
 import sys
 
 import pytest
-from support import RIGHT, SUBMISSIONS, run_grade, with_body
+from support import RIGHT, ROOT, SUBMISSIONS, run_grade, with_body
 
 from grader.cli.main import main
 from grader.sandbox.pool import can_confine
@@ -109,6 +109,14 @@ def test_an_instructors_maze_is_graded(command, tmp_path):
     assert command("mine", source=source)[0] == 0
     assert "grade replay mine own.txt" in command("mine", "--maze", "own.txt")[1]
     assert "AssertionError" in command("replay", "mine", "own.txt")[1]
+
+
+def test_the_replay_command_names_the_settings_that_were_named(command):
+    settings = ROOT / "examples/python-shortest/grader.toml"
+    source = "def solve_puzzle(maze, start, goal):\n    return [start, goal]\n"
+    shown = command("mine", "--assignment", str(settings), source=source)[1]
+    status, again = command(*shlex.split(re.search(r"grade (replay .*)", shown)[1]))
+    assert status == 1 and "route:" in again
 
 
 def test_the_replay_command_reproduces_the_failure_with_the_students_prints(command, tmp_path):

@@ -53,10 +53,11 @@ class Clocked:
         pass
 
 
-def growth(program):
-    def calls_for(cases):
-        return [Call("f", (), case) for case in cases]
+def calls_for(cases):
+    return [Call("f", (), case) for case in cases]
 
+
+def growth(program):
     return measure_growth(Examiner(program), CASES, calls_for, lambda _, value: value)
 
 
@@ -89,6 +90,14 @@ def test_noise_does_not_change_the_verdict(name):
 def test_a_heap_that_misses_the_caches_of_a_busy_machine_passes():
     seconds_a_step = {12_599: 7e-7, 32_047: 1.2e-6, 88_215: 2.2e-6}
     assert verdict(Clocked(lambda n: n * seconds_a_step.get(n, 5e-7), shapes=["tall"])) is None
+
+
+def test_noise_does_not_change_the_verdict_on_answers_that_need_reading():
+    def finding(seed):
+        examiner = Examiner(Clocked(lambda n: 2e-5 * n, seed), read=lambda _, value: [value])
+        return measure_growth(examiner, CASES, calls_for, lambda _, claim: claim == [True]).finding
+
+    assert {finding(seed) for seed in range(300)} == {None}
 
 
 def test_growth_on_one_shape_is_enough():

@@ -59,6 +59,19 @@ def test_a_slip_is_found_on_its_line(grade, old, new, check, label, code):
     assert finding.place.code.startswith(code)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "label", "code"),
+    [
+        ("from collections import deque\n", "", "slip-import", "deque("),
+        ("len(grid), len(grid[0])", "len(grid), len(grid)", "slip-name", "len(grid), len(grid)"),
+        ("len(grid), len(grid[0])", "len(grid[0]), len(grid[0])", "slip-name", "len(grid[0]), len"),
+    ],
+)
+def test_a_searchs_usual_slips_are_found(grade, old, new, label, code):
+    _, finding = only_slip(grade(EIGHT.replace(old, new, 1)))
+    assert finding.label == label and code in finding.place.code
+
+
 def test_a_slip_in_another_modules_table_is_found(grade):
     table = "STEPS = [\n    (1, 0), (0, -1),\n    (1, 0), (0, 1),\n]\n"
     body = "return pos + STEPS[heading][0] * width + STEPS[heading][1]"

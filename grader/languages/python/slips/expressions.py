@@ -108,6 +108,10 @@ class Rewriter:
             case ast.Name(name) if _is_called(node, parent):
                 others = [*self._scope.vocabulary.siblings(name), *_OTHERS.get(name, ())]
                 yield from self._replace(node, "slip-name", COMMON, others)
+            case ast.Call(ast.Name("len"), [ast.Subscript(grid) as row]):  # the width, for the height
+                yield from self._replace(row, "slip-name", COMMON, [self._text.of(grid)])
+            case ast.Call(ast.Name("len"), [ast.Name() | ast.Attribute() as grid]):
+                yield from self._replace(grid, "slip-name", COMMON, [self._text.of(grid) + "[0]"])
             case ast.Call(ast.Name(name), [ast.Name(argument)], []) if (
                 name in self._scope.vocabulary.functions
             ):

@@ -11,7 +11,7 @@ from grader.languages.python.parsing import Broken, first_line, last_line, parse
 from grader.languages.python.slips.blocks import Lister
 from grader.languages.python.slips.edits import Candidate, Likelihood, Text
 from grader.languages.python.slips.scope import Scope, Vocabulary
-from grader.languages.python.slips.spelling import WORD, other_names, respellings, unknown_names
+from grader.languages.python.slips.spelling import WORD, imports, other_names, respellings, unknown_names
 from grader.languages.python.slips.switching import counting_steps
 from grader.languages.python.slips.syntax import repairs
 from grader.languages.python.statements import Statement, bound_by, compiled, statements_of
@@ -95,6 +95,7 @@ def candidates(
     vocabulary = Vocabulary([node for block in blocks for node in block.nodes], [wanted.spelling])
     readable = [(block.text, block.lines) for block in blocks if block.nodes]
     for name in unknown_names(trouble.text for trouble in seen.troubles):
+        found += imports(name, readable)
         found += respellings(name, readable, vocabulary.functions)
     found += islice(_in_statements(blocks, used, vocabulary, others, seen), _MOST_LISTED)
     unique: dict[object, Candidate] = {}

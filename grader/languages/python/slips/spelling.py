@@ -19,6 +19,17 @@ WORD = re.compile(r"[^\W\d]\w*")
 _WORD_OR_COMMENT = re.compile(r"""(?<!["'])#.*|"{3}[^"]*"{3}|\w+""")
 _UNKNOWN = re.compile(r"(?:name|variable|attribute|named|argument|KeyError:) '(?:\w+\.)*(\w+)'")
 _USUAL_TYPES = (builtins, str, list, dict, set, deque, TextIOWrapper)
+_USUAL_IMPORTS = {
+    "collections": ("deque", "defaultdict", "namedtuple"),
+    "copy": ("deepcopy",),
+    "heapq": ("heappush", "heappop", "heapify"),
+    "itertools": ("product", "pairwise"),
+    "math": ("inf", "sqrt"),
+    "queue": ("Queue", "LifoQueue", "PriorityQueue"),
+    "random": ("choice", "randint", "randrange", "shuffle"),
+    "re": (),
+    "sys": (),
+}
 _ALIKE, _VERY_ALIKE = 0.6, 0.7
 _NEARLY_THE_SAME = 0.85  # a name that is only like a function's would hand the task over to that function
 
@@ -62,6 +73,23 @@ def respellings(
                 if group:
                     change = Change("slip-spelling", Likelihood.POINTED_AT, group)
                     yield Candidate(change, text, text.line_at(group[0].start), lines)
+
+
+def imports(unknown: str, blocks: Sequence[tuple[Text, tuple[int, int]]]) -> Iterator[Candidate]:
+    """The import of a name of the standard library, above its first use in a file."""
+    statements = [f"import {unknown}\n"] if unknown in _USUAL_IMPORTS else []
+    statements += [
+        f"from {module} import {unknown}\n" for module, names in _USUAL_IMPORTS.items() if unknown in names
+    ]
+    first_uses: dict[Text, tuple[tuple[int, int], int]] = {}
+    for text, lines in blocks:
+        if use := next((word for word in _words(text, lines) if word[0] == unknown), None):
+            first_uses.setdefault(text, (lines, text.line_at(use.start())))
+    for text, (lines, line) in first_uses.items():
+        start = text.line_start(lines[0])
+        for statement in statements:
+            change = Change("slip-import", Likelihood.POINTED_AT, (Splice(start, start, statement),))
+            yield Candidate(change, text, line, lines)
 
 
 def _words(text: Text, lines: tuple[int, int]) -> list[re.Match[str]]:

@@ -9,6 +9,7 @@ MOST_EDITS = 6000  # for one check
 Label = Literal[
     "slip-punctuation",
     "slip-spelling",
+    "slip-import",
     "slip-function-name",
     "slip-operator",
     "slip-constant",

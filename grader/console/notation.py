@@ -57,7 +57,11 @@ def notations_in(text: str, patterns: Iterable[re.Pattern[str]]) -> Iterator[Not
 def plain(output: str) -> str:
     """Without colours, and with Chinese punctuation and wide digits in their ASCII forms."""
     output = _ESCAPE.sub("", output) if "\x1b" in output else output
-    return output if output.isascii() else unicodedata.normalize("NFKC", output.replace("\u3000", "  "))
+    if output.isascii():
+        return output
+    # By line, since most are pictures that need no change, and only a change is slow.
+    lines = output.replace("\u3000", "  ").split("\n")
+    return "\n".join(unicodedata.normalize("NFKC", line) for line in lines)
 
 
 def with_brackets(text: str) -> str:

@@ -105,6 +105,11 @@ MISTAKES = [
         ),
         "duplicates",
     ),
+    (
+        "misled-by-repeats",
+        edited(RIGHT, "        if len(route) >= 1 and pos == route[-1]:\n            continue\n", ""),
+        "duplicates",
+    ),
     ("path-reversed", then("remove_backtracking", "answer[::-1]"), "duplicates"),
     ("exit-left-out", then("remove_backtracking", "answer[:-1]"), "duplicates"),
     ("fixed-path-length", example("limit-of-400-steps"), "any_size"),

@@ -86,7 +86,7 @@ def _case(
 ) -> Case:
     walk = _walk(grid, hand, walker)
     key: dict[str, Any] = {"hand": hand, "walk": walk, "route": reference.remove_backtracking(walk)}
-    key["other_hand"] = _moves(grid, "left" if hand == "right" else "right", walker)
+    key |= _mistaken_paths(grid, walk, hand, walker)
     if probed:
         key["ahead"] = _probes(grid, walk)
     return Case(name, group, grid, len(walk), key)
@@ -113,15 +113,28 @@ def _facing(grid: Grid, hand: str) -> Grid:
     return grid if hand == "right" else _mirrored(grid)
 
 
-def _moves(grid: Grid, hand: str, walker: Walker) -> str:
-    """Kept only to recognise a walker that uses the wrong hand."""
-    letters = dict(zip((grid.width, -1, -grid.width, 1), "DLUR", strict=True))
+def _mistaken_paths(grid: Grid, walk: list[int], hand: str, walker: Walker) -> dict[str, str]:
+    """Kept only to recognise those mistakes, as a letter a step, which is far quicker to load."""
     try:
-        return "".join(
-            letters[after - before] for before, after in pairwise(without_repeats(_walk(grid, hand, walker)))
-        )
+        other_hand = _walk(grid, "left" if hand == "right" else "right", walker)
     except InputError:
-        return ""
+        other_hand = []
+    paths = {"other_hand": other_hand, "misled_by_repeats": _shortened_without_regard_to_repeats(walk)}
+    letters = dict(zip((grid.width, -1, -grid.width, 1), "DLUR", strict=True))
+    return {
+        name: "".join(letters[after - before] for before, after in pairwise(without_repeats(path)))
+        for name, path in paths.items()
+    }
+
+
+def _shortened_without_regard_to_repeats(walk: list[int]) -> list[int]:
+    kept: list[int] = []
+    for position in walk:
+        if len(kept) > 1 and position == kept[-2]:
+            kept.pop()
+        else:
+            kept.append(position)
+    return kept
 
 
 def _probes(grid: Grid, walk: list[int]) -> list[list[int]]:

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from grader.api.program import Call, Case, Verify
 from grader.api.trial import Attempt, Diagnosis, Trial, case_of, every_failure, fails_only
-from grader.labs.wall_follower.paths import other_hand_walk, steps_of, without_repeats
+from grader.labs.wall_follower.paths import mistaken_path, steps_of, without_repeats
 
 
 def _route(case: Case) -> list[int]:
@@ -90,14 +91,19 @@ def _recurses(trial: Trial) -> bool:
     return all(a.outcome.fault and a.outcome.fault.label == "endless-recursion" for a in trial.failed)
 
 
+_is_other_hand = _is(partial(mistaken_path, "other_hand"))
 WALK_FORMS: Mapping[str, Verify] = {
     **_other_forms(steps_of),
     "left-hand-rule": lambda call, value: (
-        case_of(call).key["hand"] == "right" and _is(other_hand_walk)(call, value)
+        case_of(call).key["hand"] == "right" and _is_other_hand(call, value)
     ),
-    "right-hand-rule": _is(other_hand_walk),
+    "right-hand-rule": _is_other_hand,
 }
-ROUTE_FORMS: Mapping[str, Verify] = {**_other_forms(_route), "repeats-kept": _is(_route)}
+ROUTE_FORMS: Mapping[str, Verify] = {
+    **_other_forms(_route),
+    "repeats-kept": _is(_route),
+    "misled-by-repeats": _is(partial(mistaken_path, "misled_by_repeats")),
+}
 WALK: Mapping[str, Diagnosis] = {
     "route-instead-of-walk": _gives(_route),
     "first-visits-kept": _gives(_first_visits),

@@ -86,11 +86,11 @@ def lies_on_the_walk(call: Call, value: Any) -> bool:
     return len(route) <= _FEW_CELLS or (3 * len(shown) >= len(route) and not shown.isdisjoint(route[-3:]))
 
 
-def other_hand_walk(case: Case) -> list[int]:
-    """Kept in the key as a letter a step, which is far quicker to load."""
+def mistaken_path(name: str, case: Case) -> list[int]:
+    """One that the key holds as a letter a step."""
     width = case.grid.width
     offsets = dict(zip("DLUR", (width, -1, -width, 1), strict=True))
-    return list(accumulate(map(offsets.__getitem__, case.key["other_hand"]), initial=case.key["walk"][0]))
+    return list(accumulate(map(offsets.__getitem__, case.key[name]), initial=case.key["walk"][0]))
 
 
 def walk_difference(attempt: Attempt) -> Finding:

@@ -219,7 +219,12 @@ MISTAKES = {
     "the moves disagree with the cells": (
         shortest("letter + letters", "letters + letter"),
         "route",
-        {"leaves-the-grid", "steps-into-a-wall", "repeats-a-cell"},
+        {"moves-reversed", "leaves-the-grid", "steps-into-a-wall", "repeats-a-cell"},
+    ),
+    "nothing is freed for a dead maze": (
+        program('found!" << endl;', 'found!" << endl, cell = 0;'),
+        "memory",
+        {"memory-not-freed"},
     ),
     "nothing is freed": (program("delete[] cell;", ""), "memory", {"memory-not-freed"}),
 }

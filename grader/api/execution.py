@@ -35,6 +35,7 @@ class Execution(Struct, frozen=True):
     heap_bytes: int = 0  # the most that it had allocated at once
     written: Files = {}
     wanted_keys: bool = False  # it was ended while it waited for more to be typed
+    errors: str = ""  # what it printed on standard error
 
     @property
     def hung(self) -> bool:

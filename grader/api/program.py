@@ -63,6 +63,7 @@ class Call(Struct, frozen=True, gc=False, eq=False):
     likely: tuple[Any, ...] = ()  # usual answers, which then need no decoding; they never reach the child
     before: "tuple[Call, ...]" = ()  # made first, for what they leave in the student's globals
     observe: int | None = None  # makes the value [what is returned, this argument afterwards, all printed]
+    sorts_sets: bool = False  # so that equal sets anywhere in the value become equal lists
     keys: str = ""  # typed into a whole program, whose arguments are `args`
 
 
@@ -104,6 +105,7 @@ class Program(ABC):
     doubts: tuple[Doubt, ...] = ()
     # A console program prints its answers, so a lab may accept more from it than from a function.
     prints_answers: bool = False
+    isolates_calls: bool = False  # each starts from a fresh state, but for those `before` it
     spellings: Mapping[str, str] = {}  # what the student calls a lab's function, where that differs
 
     @abstractmethod

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from grader.console.notation import plain
@@ -10,6 +11,7 @@ from grader.maze.grid import WALL, Grid
 Cut = Callable[[str], list[str]]
 Fits = Callable[[int, Sequence[str]], bool]  # whether these cells can be the row of that number
 
+_LINES_AFTER = 20  # that may follow a picture, besides another picture
 _LIST_ITEM = re.compile(r"""'([^']{1,9})'|"([^"]{1,9})"|(-?\w{1,9})""")
 
 
@@ -42,18 +44,20 @@ CUTS: tuple[Cut, ...] = (
 class Block(NamedTuple):
     rows: list[list[str]]
     top: int  # which of the lines that are not empty it starts on
-    spare: int  # how many cells of its lines are no part of it, such as a frame or a prompt
+    margins: list[str]  # of each line: what is no part of it, such as a frame or a prompt
 
 
-def _row_in(line: list[str], width: int, row: int, fits: Fits) -> list[str] | None:
+def _row_in(line: list[str], width: int, row: int, fits: Fits) -> tuple[list[str], str] | None:
+    """With its margin."""
     spare = len(line) - width
-    for start in dict.fromkeys((spare // 2, spare, spare - 1, 0, 1)):
+    is_numbered = spare > 0 and "".join(line[:spare]).strip(" :|") in (str(row), str(row + 1))
+    for start in dict.fromkeys((spare if is_numbered else spare // 2, spare // 2, spare, spare - 1, 0, 1)):
         if 0 <= start <= spare and fits(row, cells := line[start : start + width]):
-            return cells
+            return cells, "".join(line[:start] + line[start + width :])
     return None
 
 
-def blocks(text: str, cut: Cut, grid: Grid, fits: Fits) -> Iterator[Block]:
+def blocks(text: str, cut: Cut, grid: Grid, fits: Fits, may_overlap: bool = False) -> Iterator[Block]:
     """Each run of lines, last first, in which `fits` accepts every row. Frames are passed over."""
     width, height = grid.width, grid.height
     lines = [cut(line) if len(line) >= width - 1 else [] for line in text.split("\n") if line.strip()]
@@ -62,36 +66,57 @@ def blocks(text: str, cut: Cut, grid: Grid, fits: Fits) -> Iterator[Block]:
             line.append(" ")  # a blank at the end of a line may have been left out
     top = len(lines) - height
     while top >= 0:
-        rows: list[list[str]] = []
-        while len(rows) < height and (found := _row_in(lines[top + len(rows)], width, len(rows), fits)):
-            rows.append(found)
-        if len(rows) == height:
-            yield Block(rows, top, sum(len(line) - width for line in lines[top : top + height]))
-            top -= height
-        else:
-            top -= 1
+        found: list[tuple[list[str], str]] = []
+        while len(found) < height and (row := _row_in(lines[top + len(found)], width, len(found), fits)):
+            found.append(row)
+        if is_whole := len(found) == height:
+            yield Block([cells for cells, _ in found], top, [margin for _, margin in found])
+        top -= height if is_whole and not may_overlap else 1
 
 
-def last_picture(text: str, grid: Grid, wall: str = WALL, symbols: str = "") -> list[list[str]] | None:
+def last_picture(
+    text: str, grid: Grid, wall: str = WALL, symbols: str = "", mark: str = ""
+) -> list[list[str]] | None:
     """The last picture of this maze as rows of tokens, with " " for a blank cell.
 
-    Every wall must show as `wall`, and no open cell may unless that is a digit. If `symbols` are given, an
-    open cell shows one of them or a number.
+    Every wall must show as `wall`, and no open cell may unless that is a digit. Any line of words or stars
+    fits a maze with few walls, so a picture comes first that has little beside it, that holds the `mark`
+    (without one, a number), and whose open cells show nothing else but the `symbols`.
     """
     text, rows = plain(text), grid.rows()
 
-    def can_be_open(token: str) -> bool:
-        if token.isdecimal():
-            return True
-        return token != wall and (not symbols or (len(token) == 1 and token in symbols))
+    def is_usual(token: str) -> bool:
+        return token.isdecimal() or (len(token) == 1 and token in symbols + mark)
 
-    def fits(row: int, shown: Sequence[str]) -> bool:
-        pairs = zip(shown, rows[row], strict=True)
-        return all(token == wall if cell == WALL else can_be_open(token) for token, cell in pairs)
+    def is_mark(token: str) -> bool:
+        return token == mark if mark else token.isdecimal() and token not in (*symbols, wall)
 
-    found = [block for cut in CUTS if (block := next(blocks(text, cut, grid, fits), None))]
-    if not found:
-        return None
-    # Any line of words fits a maze with few walls, if enough of it is passed over.
-    tidy = [block for block in found if block.spare <= 2 * grid.height] or found
-    return max(tidy, key=lambda block: (block.top, -block.spare)).rows
+    def pictures(can_be_open: Callable[[str], bool]) -> Iterator[Block]:
+        def fits(row: int, shown: Sequence[str]) -> bool:
+            pairs = zip(shown, rows[row], strict=True)
+            return all(token == wall if cell == WALL else can_be_open(token) for token, cell in pairs)
+
+        for cut in CUTS:
+            yield from islice(blocks(text, cut, grid, fits, may_overlap=True), 2 * grid.height + _LINES_AFTER)
+
+    def merit(block: Block) -> tuple[bool, bool, int, int]:
+        is_marked = any(is_mark(token) for row in block.rows for token in row)
+        return _is_tidy(block, mark), is_marked, block.top, -sum(map(len, block.margins))
+
+    best = max(pictures(is_usual), key=merit, default=None)
+    if not best or not all(merit(best)[:2]):
+        # With signs of its own, as for the cells that it has tried. Words would pass for those.
+        others = pictures(lambda token: token.isdecimal() or (len(token) == 1 and token != wall))
+        other = max(
+            (each for each in others if merit(each)[1] or not any(each.margins)), key=merit, default=None
+        )
+        if other and (not best or merit(other)[:2] > merit(best)[:2]):
+            best = other
+    return best.rows if best else None
+
+
+def _is_tidy(block: Block, mark: str) -> bool:
+    """Beside it there is only a frame or the rows' numbers, and before it perhaps a prompt."""
+    if mark and any(mark in margin for margin in block.margins):
+        return False
+    return not any(character.isalpha() for margin in block.margins[1:] for character in margin)

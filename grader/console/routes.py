@@ -173,13 +173,21 @@ def learn_style(live: Sequence[tuple[str, Puzzle]], dead: str = "") -> RouteStyl
     return style and RouteStyle(style.notation, _mentions(style, texts, dead))
 
 
-def routes_in(text: str, grid: Grid, start: Cell, goal: Cell, base: int = 0, moves: int = 4) -> list[Route]:
-    """The routes listed in one text, in the notation that suits it best, as cells from 0 and from the start.
+def routes_in(
+    text: str, grid: Grid, start: Cell, goal: Cell, base: int = 0, moves: int = 4, keeps_order: bool = False
+) -> list[Route]:
+    """The routes listed in one text, in the notation that suits it best, as cells from 0.
 
-    Legal ones come first, the shortest first. The others follow, the longest first.
+    Legal ones come first, the shortest first. The others follow, the longest first. One that was only listed
+    from the goal is turned round, unless it `keeps_order`.
     """
     text, puzzle = plain(text), Puzzle(grid, start, goal, moves)
     styles = [style for style in _styles_in(text) if style.notation.base == base]
-    if best := _best_style(styles, [(text, puzzle)]):
-        return best.routes(text, puzzle)
-    return next(filter(None, (style.routes(text, puzzle) for style in styles)), [])
+    best = _best_style(styles, [(text, puzzle)])
+    for style in [best] if best else styles:
+        if routes := style.routes(text, puzzle):
+            steps = set(pairwise(style.cells(text))) if keeps_order else None
+            return [
+                each if steps is None or steps.issuperset(pairwise(each)) else each[::-1] for each in routes
+            ]
+    return []

@@ -18,8 +18,9 @@ class WholeProgram(Console):
 
     def _answers(self, calls: Sequence[Call]) -> Iterator[Outcome]:
         for run in executions(self._executable, map(_job, calls)):
-            value = None if run.fault else run.output
-            yield Outcome(value, run.fault, run.output[:SHOWN_OUTPUT], "str", run.seconds, run.is_costly)
+            printed = run.output if run.output.strip() else run.errors  # "no route" is often told as an error
+            value = None if run.fault else printed
+            yield Outcome(value, run.fault, printed[:SHOWN_OUTPUT], "str", run.seconds, run.is_costly)
 
     def memory_fault(self, rounds: Sequence[Sequence[Call]]) -> Finding | None:
         jobs = [_job(call) for calls in rounds for call in calls]

@@ -174,11 +174,14 @@ class Checks:
         for name in self.functions.checks:
             if self._is_credited(name) and (kept := self.functions.earned(name).caller.examiner.carried_over):
                 return kept
-        callers = [standing.caller for _, standing in self._taking_part(check.of, check.needs)]
+        taking_part = self._taking_part(check.of, check.needs)
+        callers = [standing.caller for _, standing in taking_part]
         cases = _solved_by(self.functions.earned(check.needs), select(self._cases, _is_for_memory))
         rounds = [[call for caller in callers for call in caller.calls((case,))[:1]] for case in cases]
         self.functions.earned(check.needs).caller.ready()
         fault = self._program.memory_fault(list(filter(None, rounds)))
+        if not fault and self._program.isolates_calls:
+            fault = next(filter(None, (_kept_from_first_call(each, cases) for _, each in taking_part)), None)
         return self._program.fixed_storage(wholly=True) if not fault and check.storage_follows_size else fault
 
     def first_failed_further(self, name: str) -> tuple[Standing, Trial] | None:
@@ -219,6 +222,16 @@ class Checks:
 
     def timings(self) -> list[Timing]:
         return [timing for growth in self._growths.values() for timing in growth.timings]
+
+
+def _kept_from_first_call(standing: Standing, cases: Cases) -> Finding | None:
+    """Whether a maze that is solved by itself goes wrong after another."""
+    calls, examiner = standing.caller.calls(cases), standing.caller.ready()
+    after_first = examiner.once([replace(call, before=(calls[0],)) for call in calls[1:]], standing.verify)
+    for call, attempt in zip(calls[1:], after_first.attempts, strict=False):
+        if not attempt.passed and examiner.alone(call, standing.verify).passed:
+            return Finding("state-carried-over", {"function": call.function})
+    return None
 
 
 def _solved_by(standing: Standing, cases: Cases) -> Cases:

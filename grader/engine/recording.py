@@ -12,8 +12,9 @@ from grader.engine.examiner import Examiner
 
 
 def with_answers_of(lab: Lab, solution: Program, cases: Sequence[Case]) -> list[Case]:
-    """Each key gains `recorded`: the solution's answer, by function."""
+    """Each key gains `recorded`: the solution's answer, by function; and `sets`: those that gave one."""
     recorded: dict[Case, dict[str, object]] = {case: {} for case in cases}
+    sets: dict[Case, list[str]] = {case: [] for case in cases}
     for check in lab.checks:
         if not isinstance(check, Answers) or check.id not in lab.matches:
             continue
@@ -31,4 +32,6 @@ def with_answers_of(lab: Lab, solution: Program, cases: Sequence[Case]) -> list[
                     f"solution: checks.{check.id} has no answer ({fault.label}{where}) on\n{maze}"
                 )
             recorded[attempt.case][check.function] = attempt.value
-    return [replace(case, key=case.key | {"recorded": recorded[case]}) for case in cases]
+            if attempt.outcome.type_name in ("set", "frozenset"):
+                sets[attempt.case].append(check.function)
+    return [replace(case, key=case.key | {"recorded": recorded[case], "sets": sets[case]}) for case in cases]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 from grader.api.check import Answers
@@ -17,6 +18,7 @@ from grader.engine.calling import Caller, Cases
 MOSTLY_RIGHT = "mostly-right"
 _SOME_MAZES = 2
 _FAIR_SAMPLE = 8  # solved mazes that may speak for those that were never run
+_ABOVE_A_GUESS = 1.5  # the shares of yes and of no that are right add up to 1 by chance, and to 2 at best
 _MOST_STOPS = 6  # each may take a whole time limit
 
 
@@ -48,6 +50,8 @@ class _Score(NamedTuple):
     solved: int
     run: int
     total: int
+    draw: int
+    mazes: frozenset[Case]
 
     @property
     def is_most(self) -> bool:
@@ -95,11 +99,21 @@ def _level(check: Answers, trial: Trial) -> tuple[Level, Verify]:
             return Level.OTHER_FORM, _either(check.verify, form)
     # Each seed counts by itself, or a table of the public answers would be right on half.
     scores = _scores(check, trial)
-    if scores and all(score.is_most for score in scores):
+    if scores and all(score.is_most for score in scores) and _beats_a_guess(scores):
         return Level.MOSTLY_RIGHT, check.verify
     if scores and all(score.solved >= _SOME_MAZES for score in scores):
         return Level.SOLVES_SOME, check.verify
     return Level.NOTHING, check.verify
+
+
+def _beats_a_guess(scores: Sequence[_Score]) -> bool:
+    """Where two ways of doing nothing are opposites, as yes and no are, a coin is right on half of each."""
+    opposites = (
+        (one, other)
+        for one, other in combinations(scores, 2)
+        if one.draw == other.draw and one.mazes.isdisjoint(other.mazes)
+    )
+    return all(one.solved / one.run + other.solved / other.run >= _ABOVE_A_GUESS for one, other in opposites)
 
 
 def _is_ungraded(attempt: Attempt) -> bool:
@@ -146,8 +160,12 @@ def _scores(check: Answers, trial: Trial) -> list[_Score]:
         for way in _idle_ways_that_fail(check, attempt.call):
             mazes = solved[attempt.case.draw, way]
             mazes[attempt.case] = attempt.passed and mazes.get(attempt.case) is not False
-    outcomes = (list(mazes.values()) for mazes in solved.values())
-    return [_Score(each.count(True), len(each) - each.count(None), len(each)) for each in outcomes]
+    scores = []
+    for (draw, _), mazes in solved.items():
+        outcomes = list(mazes.values())
+        run = len(outcomes) - outcomes.count(None)
+        scores.append(_Score(outcomes.count(True), run, len(outcomes), draw, frozenset(mazes)))
+    return scores
 
 
 @lru_cache(maxsize=8192)

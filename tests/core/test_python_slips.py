@@ -63,6 +63,7 @@ def test_a_slip_is_found_on_its_line(grade, old, new, check, label, code):
     ("old", "new", "label", "code"),
     [
         ("from collections import deque\n", "", "slip-import", "deque("),
+        ("[nc] == 0", "[nc] == '0'", "slip-constant", "== '0'"),
         ("len(grid), len(grid[0])", "len(grid), len(grid)", "slip-name", "len(grid), len(grid)"),
         ("len(grid), len(grid[0])", "len(grid[0]), len(grid[0])", "slip-name", "len(grid[0]), len"),
     ],

@@ -90,6 +90,16 @@ FORMS = {
         "mark(rows, route(rows)); show(rows)",
         "wrong-only-when-dead",
     ),
+    "cells beside cells that were crossed off": (
+        'must = "any"\nanswer = ["cells", "marks *"]',
+        "way = route(rows)\n    for r, c in way: rows[r][c] = 'x'\n    return way",
+        "for r, c in route(rows): rows[r][c] = 'x'",
+        "another-mark",
+    ),
+    "yes or no": (
+        'must = "reach"\nanswer = "yes-no"',
+        *("return bool(route(rows))", "return 'Yes' if route(rows) else 'No'", "words-for-yes-no"),
+    ),
     "the right hand": (
         'must = "right-hand"\nanswer = "cells"',
         *("return trail(rows, (1, 0, -1, 2))", "return trail(rows, (-1, 0, 1, 2))", "leaves-the-order"),
@@ -273,3 +283,29 @@ def test_a_yes_may_hold_a_denial_of_something_else(grade, described):
     grader = described(SMALL + RUNS + 'run = ""\nmust = "reach"\nanswer = "yes-no"\ndead = "Dead maze"')
     script = READS.format("sys.stdin") + "print('Found, no errors' if route(rows) else 'Dead maze')"
     assert not lost(grade(HELPERS + script, grader))
+
+
+@pytest.mark.parametrize(
+    "guess", ["len(cells(rows)) % 2 == 0", "len(cells(rows)) % 2 == 1", "hash(str(rows)) % 2 == 0"]
+)
+def test_a_guess_that_is_right_by_chance_is_no_near_miss(grade, described, guess):
+    for seed in range(5):
+        grader = described(f'seed = {seed}\n{SMALL}{ASKS}must = "reach"\nanswer = "yes-no"')
+        assert not check_of(grade(function(f"return {guess}"), grader), "it").is_credited
+
+
+@pytest.mark.parametrize(
+    ("solution", "right", "wrong"),
+    [
+        ("set(cells(rows))", "cells(rows)[::-1]", "cells(rows) * 2"),
+        ("1, {0: set(cells(rows))}", "1, {0: frozenset(cells(rows)[::-1])}", "1, {0: set(cells(rows)[1:])}"),
+        ("cells(rows)", "tuple(cells(rows))", "cells(rows)[::-1]"),
+    ],
+)
+def test_match_minds_the_order_of_a_list_and_not_of_a_set(grade, described, tmp_path, solution, right, wrong):
+    (tmp_path / "solution.py").write_text(function(f"return {solution}"))
+    grader = described(
+        f'solution = "solution.py"\nnear_miss = 0\n{SMALL}start = "given"\n{ASKS}must = "match"'
+    )
+    assert not lost(grade(function(f"return {right}"), grader))
+    assert lost(grade(function(f"return {wrong}"), grader)) == {"it"}

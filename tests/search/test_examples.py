@@ -1,7 +1,7 @@
 """The example assignments: right answers earn all, and the mistakes of real answers are caught and named."""
 
 import pytest
-from search_answers import MISTAKES, RIGHT, in_order, shortest, yes_no
+from search_answers import MISTAKES, RIGHT, in_order, program, shortest, yes_no
 from support import ROOT, check_of, labels, lost
 
 from grader.handout.task import task_sheet
@@ -28,6 +28,41 @@ def test_a_mistake_loses_marks_with_a_true_message_on_every_seed(grade, example,
     for seed in SEEDS:
         told = set(labels(grade(files, example(name, seed, near_miss=0)), check)) - {"mostly-right"}
         assert told and told <= true_labels, seed
+
+
+def test_a_program_may_tell_of_a_dead_maze_as_an_error(grade, example):
+    name, files = program('cout << "No path', 'cerr << "No path')
+    assert not lost(grade(files, example(name)))
+
+
+def test_a_templates_bodies_may_lie_in_a_file_of_their_own(grade, example):
+    name, files = program(
+        "using namespace std;", 'using namespace std;\n#include "same.h"', "at / c", "same(at) / c"
+    )
+    files["same.h"] = 'template <class T> T same(T value);\n#include "same.tpp"\n'
+    files["same.tpp"] = "template <class T> T same(T value) { return value; }\n"
+    assert not lost(grade(files, example(name)))
+
+
+def test_c_files_may_share_a_global_that_their_header_defines(grade, example):
+    (source,) = (ROOT / "examples/c-program/solution").glob("*.c")
+    body = source.read_text().replace("scanf(", "count(), scanf(")
+    files = {
+        "count.h": "int calls;\nvoid count(void);\n",
+        "count.c": '#include "count.h"\nvoid count(void) { calls++; }\n',
+        "main.c": '#include "count.h"\nint class;\n' + body,
+    }
+    assert "count()," in body and not lost(grade(files, example("c-program")))
+
+
+def test_a_cpp_function_that_keeps_its_marks_for_the_next_maze_loses_memory(grade, described):
+    name, files = yes_no("return true;", "return found = true;", "return false;", "return found;")
+    files["mazestack.cpp"] = "bool found;\n" + files["mazestack.cpp"]
+    settings = (ROOT / "examples" / name / "grader.toml").read_text().replace("solution =", "# ")
+    grader = described(settings + '[checks.memory]\npoints = 5\nof = "stack"\nmust = "memory-safe"')
+    assert not lost(grade(yes_no()[1], grader))
+    result = grade(files, grader)
+    assert (lost(result), labels(result, "memory")) == ({"memory"}, ["state-carried-over"])
 
 
 def test_a_slip_is_found_in_a_described_lab(grade, example):

@@ -10,6 +10,7 @@ from grader.maze.grid import Grid
 ENDS = {"rows": "text", "start": "S", "goal": "G"}
 MOVES = {"must": "shortest", "answer": "moves NSWE", "dead": -1}
 STEPS = {"must": "shortest", "answer": "steps", "dead": -1}
+MARKS = {"must": "shortest", "answer": "marks *", "dead": "No way out"}
 YES_NO = {"must": "reach", "answer": "yes-no", "dead": "NO"}
 
 
@@ -29,6 +30,13 @@ def posed(table, rows=("..#", "...", "..."), start=(1, 0), goal=(0, 1)):
         (MOVES, "route: ne", True),
         (MOVES, "What is NEW\nEN", True),
         (MOVES, "WE SEE a route: NE", True),
+        (MOVES, "Step 1: N\nStep 2: E", True),
+        (MOVES, "Start at S\n1. N\n2. E\n", True),
+        (MOVES, "Route from S to G (N/S/W/E): NE", True),
+        (MOVES, "Move E\nMove S\nMove N\nMove N", False),
+        (MOVES | {"dead": "No way out"}, "I print the moves, or No way out.\nNE", True),
+        (MOVES | {"dead": "No way out"}, "No way out\nNE", False),
+        (MOVES | {"dead": "No way out"}, "NE\nI am sorry to say: No way out", False),
         (MOVES, "NE\nfinally: SENN", False),
         (MOVES, "N", False),
         (MOVES, "NE\n-1", False),
@@ -48,6 +56,47 @@ def posed(table, rows=("..#", "...", "..."), start=(1, 0), goal=(0, 1)):
 def test_output_for_a_maze_with_a_route(table, printed, is_right):
     _, check, call = posed(table)
     assert check.verify(call, check.read(call, printed)) == is_right
+
+
+@pytest.mark.parametrize("rows", ["S**G", "S/*/*/G", "S../**G", "S*G../....."])
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{solved}\nSteps: 3",
+        "{solved}\nLegend: * = path, # = wall",
+        "***********\n* SOLVER *\n{given}\nSolving...\n{solved}\n************\n*** Goodbye ***",
+        "File name: {solved}\nBye",
+        "{solved}\nThe maze was:\n{given}",
+        "{numbered}",
+        "{given}\n\n{tried}\nDone",
+    ],
+)
+def test_a_picture_is_found_among_lines_that_would_fit_a_maze_without_walls(rows, layout):
+    rows = rows.split("/")
+    start, goal = (divmod("".join(rows).index(end), len(rows[0])) for end in "SG")
+    _, check, call = posed(MARKS, ["." * len(rows[0])] * len(rows), start, goal)
+    solved, numbered = "\n".join(rows), "\n".join(f"{at:2} {row}" for at, row in enumerate(rows))
+    printed = layout.format(
+        solved=solved, given=solved.replace("*", "."), numbered=numbered, tried=solved.replace(".", "x")
+    )
+    assert check.verify(call, check.read(call, printed))
+
+
+@pytest.mark.parametrize(
+    ("answer", "printed", "form"),
+    [
+        ("cells", "(0, 0)\n(0, 1)\n(1, 1)\n(2, 1)", None),
+        ("cells", "(2, 1)\n(1, 1)\n(0, 1)\n(0, 0)", "route-reversed"),
+        ("cells", "(1, 1)\n(1, 2)\n(2, 2)\n(3, 2)", "positions-from-one"),
+        ("moves NSWE", "SSE", "moves-reversed"),
+        ("marks *", "So#\n#ox\n#G#", "another-mark"),
+    ],
+)
+def test_a_right_route_in_another_form_is_known_for_that(answer, printed, form):
+    _, check, call = posed({"must": "shortest", "answer": answer}, ("..#", "#..", "#.#"), (0, 0), (2, 1))
+    claim = check.read(call, printed)
+    assert check.verify(call, claim) == (not form)
+    assert not form or check.other_forms[form](call, claim)
 
 
 @pytest.mark.parametrize("table", [MOVES, STEPS, YES_NO])

@@ -148,7 +148,7 @@ def seeded_cases(seed: int, bounds: Bounds) -> Iterator[Case]:
     }
     if not bounds.walls_on_ends:
         # Twins that differ in a few walls, so that no guess from the look of a maze is mostly right.
-        groups["dead"] = [generators.blocked(maze, dice) for maze in groups["random"] + groups["corridors"]]
+        groups["dead"] = [generators.dead_twin(maze, dice) for maze in groups["random"] + groups["corridors"]]
     if not bounds.is_timed:
         groups["large"] += [tree := carved("backtracker", (rows, columns)), generators.blocked(tree, dice)]
     yield from _numbered(groups, bounds)
@@ -164,11 +164,16 @@ def described_cases(seed: int | None, bounds: Bounds) -> Iterator[Case]:
         yield from map(_with_ends_shown, seeded_cases(seed, bounds))
         return
     yield from map(_with_ends_shown, fixed_cases(bounds))
-    corridors = [
-        case for case in seeded_cases(0, replace(bounds, is_timed=False)) if case.group == "corridors"
-    ]
-    for number, case in enumerate(corridors[:_MEMORY_ROUNDS], 1):
+    for number, case in enumerate(_memory_cases(replace(bounds, is_timed=False)), 1):
         yield replace(_with_ends_shown(case), id=f"memory-{number}", group=MEMORY_GROUP)
+
+
+def _memory_cases(bounds: Bounds) -> list[Case]:
+    """Dead mazes and the smallest one too, since an early return is where memory is forgotten."""
+    seeded = list(seeded_cases(0, bounds))
+    corridors = [case for case in seeded if case.group == "corridors"]
+    dead = [case for case in seeded if case.group == "dead"]
+    return [*corridors[:_MEMORY_ROUNDS], *dead[:2], *islice(fixed_cases(bounds), 1)]
 
 
 def described_case(name: str, grid: Grid, bounds: Bounds) -> Case:

@@ -11,13 +11,14 @@ from grader.api.trial import Attempt, Diagnosis, Trial, case_of, every_failure, 
 from grader.core.model import Cell, Finding
 from grader.labs.search import diagnoses, routes
 from grader.labs.search.description import CheckTable
-from grader.labs.search.forms import Count, MarkedCells, Unread, Visits
+from grader.labs.search.forms import Count, MarkedCells, OtherMark, Unread, Visits
 from grader.labs.search.routes import Maze, is_dead, maze_of
 from grader.maze.grid import cell_text
 from grader.maze.picture import crop
 
 # Of the causes of a wrong route, those that would be untrue of one that has to be in an exact order.
 _NOT_FOR_ORDERS = ("valid-but-not-shortest", "dead-ends-kept")
+_YES_NO = {"yes": True, "true": True, "no": None, "false": None}
 
 
 class Demand:
@@ -83,6 +84,8 @@ class Demand:
             return finding
         if isinstance(claim, Unread):
             return self._unread(claim.value, bool(expected))
+        if isinstance(claim, OtherMark):
+            return Finding("not-the-mark", {"wanted": self._check.forms["marks"]})
         if claim is True and expected:
             return Finding("route-not-shown", {"wanted": self._wanted})
         if claim is None or not expected:
@@ -110,8 +113,19 @@ class Demand:
             "other-value-for-dead": converted(Unread, lambda _: None),
             "steps-for-cells": converted(Count, lambda count: replace(count, of_cells=not count.of_cells)),
             "numbered-from-zero": converted(Visits, _from_one),
+            "another-mark": converted(OtherMark, lambda marked: marked.claim),
+            "words-for-yes-no": converted(Unread, lambda claim: _YES_NO.get(str(claim.value).lower(), claim)),
+            "moves-reversed": self._is_right_in_reverse,
             "dead-ends-marked": self._marks_all_that_it_tried,
         }
+
+    def _is_right_in_reverse(self, call: Call, claim: Any) -> bool:
+        """The same moves, the last first."""
+        route = routes.as_cells(claim)
+        if not route or "moves" not in self._check.forms:
+            return False
+        down, right = route[0][0] + route[-1][0], route[0][1] + route[-1][1]
+        return self.is_met(call, [[down - row, right - column] for row, column in reversed(route)])
 
     def _marks_all_that_it_tried(self, call: Call, claim: Any) -> bool:
         """Only where some mazes are dead: elsewhere, marking every cell would do."""
@@ -126,7 +140,7 @@ class Demand:
                 lambda each: "yes-no" in self._check.forms and _is_collection(each.value)
             ),
             **{label: cause for label, cause in diagnoses.LIVE.items() if label not in left_out},
-            "unfinished-route-kept": diagnoses.DEAD["unfinished-route-kept"],
+            "unfinished-route-kept": _keeps_an_unfinished_route,
             "wrong-only-when-dead": _fails_only_when_dead,
         }
 
@@ -147,8 +161,15 @@ def _is_collection(claim: Any) -> bool:
     return isinstance(claim, Unread) and isinstance(claim.value, list) and bool(claim.value)
 
 
+def _keeps_an_unfinished_route(trial: Trial) -> bool:
+    """An empty string of moves reads as a route of one cell, and is none."""
+    is_unfinished = diagnoses.DEAD["unfinished-route-kept"](trial)
+    return is_unfinished and any(len(attempt.value) > 1 for attempt in trial.failed)
+
+
 def _fails_only_when_dead(trial: Trial) -> bool:
-    return not trial.cut_short and all(is_dead(attempt.case) for attempt in trial.failed)
+    is_whole = len(trial.attempts) == len(trial.calls)
+    return is_whole and all(is_dead(attempt.case) for attempt in trial.failed)
 
 
 def _cut_off(marked: frozenset[Cell], maze: Maze) -> list[Cell]:

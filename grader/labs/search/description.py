@@ -277,6 +277,8 @@ def _check_interface(check: CheckTable, maze: MazeTable) -> None:
         raise InputError(": the code is never given the maze. Add maze or file to its call, run or input.")
     if maze.rows != "text" and (check.run is not None or "file" in given):
         raise InputError(': a file or a program needs maze.rows = "text".')
+    if check.demand == "match":
+        return  # it may be about the maze alone
     given = [*given, *placeholders(maze.header)]
     for end in ("start", "goal"):
         if (

@@ -5,6 +5,7 @@ the classes here. A reader gives a list with the claim, or an empty one if the v
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -16,12 +17,6 @@ from grader.labs.search.routes import Maze, as_cells
 
 MOVES = ((-1, 0), (1, 0), (0, -1), (0, 1))  # up, down, left, right
 _NUMBER = re.compile(r"-?\d{1,9}")
-_DECIMAL = re.compile(r"(-?\d{1,9})(\.\d+)?")
-_CELL = re.compile(r"[(\[] *\d+ *, *\d+ *[)\]]")
-_AFFIRMATION = re.compile(r"\b(yes|true|found|exists|possible|reachable|solvable)\b", re.IGNORECASE)
-_DENIAL = re.compile(
-    r"\b(no|not|none|cannot|false|impossible|unreachable|unsolvable)\b|n't\b|[不无没]", re.IGNORECASE
-)
 
 
 class Count(Struct, frozen=True):
@@ -33,6 +28,12 @@ class MarkedCells(Struct, frozen=True):
     """Marked cells that do not fall into one order. The ends are among them."""
 
     cells: frozenset[Cell]
+
+
+class OtherMark(Struct, frozen=True):
+    """A route that is marked, but not with the task's mark."""
+
+    claim: Any
 
 
 class Visits(Struct, frozen=True):
@@ -67,7 +68,7 @@ def _cells(value: Any, context: Context) -> list[Any]:
     return [[[row - base, column - base] for row, column in cells] if base else value]
 
 
-def _moves(value: Any, context: Context) -> list[Any]:
+def from_moves(value: Any, context: Context) -> list[Any]:
     if isinstance(value, list) and all(isinstance(letter, str) for letter in value):
         value = "".join(value)
     if not isinstance(value, str):
@@ -95,7 +96,7 @@ def _picture(value: Any, context: Context) -> Iterator[tuple[Cell, str]]:
         from grader.console.pictures import last_picture
 
         symbols = "".join(str(each) for each in (table.open, table.start, table.goal) if len(str(each)) == 1)
-        value = last_picture(value, grid, str(table.wall), symbols + context.detail)
+        value = last_picture(value, grid, str(table.wall), symbols, context.detail)
     if not isinstance(value, list) or len(value) != grid.height:
         return
     if all(isinstance(row, (list, str)) and len(row) == grid.width for row in value):
@@ -111,11 +112,26 @@ def _marks(value: Any, context: Context) -> list[Any]:
     goal = maze.goals[0]
     if not marked and not (picture and (maze.start == goal or maze.is_step(maze.start, goal))):
         return []
+    return [_in_order(marked, maze)]
+
+
+def other_marks(value: Any, context: Context) -> list[Any]:
+    """What each other symbol in the picture would claim, were it the mark."""
+    table, picture = context.table, dict(_picture(value, context))
+    marked: dict[str, set[Cell]] = defaultdict(set)
+    for cell, symbol in picture.items():
+        if symbol not in (str(table.open), str(table.start), str(table.goal)):
+            marked[symbol].add(cell)
+    return [_in_order(cells, context.maze) for cells in marked.values()]
+
+
+def _in_order(marked: set[Cell], maze: Maze) -> Any:
+    goal = maze.goals[0]
     left, route = (marked | {goal}) - {maze.start}, [maze.start]
     while len(onward := left.intersection(maze.around(route[-1]))) == 1:
         route += onward
         left -= onward
-    return [MarkedCells(frozenset({*marked, maze.start, goal})) if left else list(map(list, route))]
+    return MarkedCells(frozenset({*marked, maze.start, goal})) if left else list(map(list, route))
 
 
 def _visit_numbers(value: Any, context: Context) -> list[Any]:
@@ -128,66 +144,10 @@ def _visit_numbers(value: Any, context: Context) -> list[Any]:
 RETURNED: dict[str, Reader] = {
     "yes-no": _yes_no,
     "cells": _cells,
-    "moves": _moves,
+    "moves": from_moves,
     "steps": _count(of_cells=False),
     "length": _count(of_cells=True),
     "marks": _marks,
     "visit-numbers": _visit_numbers,
 }
 DRAWN = ("marks", "visit-numbers")  # these may also be made in place, or printed
-
-
-def _printed_cells(text: str, context: Context) -> list[Any]:
-    from grader.console.routes import routes_in
-
-    maze = context.maze
-    routes = routes_in(text, maze.grid, maze.start, maze.goals[0], context.check.base, maze.moves)
-    return [list(map(list, route)) for route in routes[:1]]
-
-
-def _printed_moves(text: str, context: Context) -> list[Any]:
-    """The last run of the letters that leads to the goal, since words such as NEW are runs too."""
-    maze, letters = context.maze, context.detail
-    runs = _runs(text, letters)
-    for run in reversed(["", *_runs(text, letters.swapcase()), *runs]):
-        (route,) = _moves(run, context)
-        if tuple(route[-1]) in maze.goals:
-            return [route]
-    return _moves(max(runs, key=len, default=None), context)
-
-
-def _runs(text: str, letters: str) -> list[str]:
-    """Of the letters, with any signs between them but no other word: in each line, then in all."""
-    letter = f"[{re.escape(letters)}]"
-    run = re.compile(rf"(?<!\w){letter}+(?:[^\w{re.escape(letters)}]+{letter}+)*(?!\w)")
-    found = (each for part in (*text.splitlines(), text) for each in run.findall(part))
-    return ["".join(re.findall(letter, each)) for each in found]
-
-
-def last_number(text: str) -> int | None:
-    """Cells and fractions, such as a time, are passed over."""
-    numbers = _DECIMAL.findall(_CELL.sub(" ", text))
-    return next((int(whole) for whole, fraction in reversed(numbers) if fraction in ("", ".0")), None)
-
-
-def last_words(text: str) -> str:
-    """What a program said last, without the prompts that stand before it in the line."""
-    return re.split(r"[\n:?]", text.rstrip(" \t\r\n:?"))[-1].strip()
-
-
-def _printed_yes(text: str, context: Context) -> list[Any]:
-    """The message for a dead maze is not there. A no in other words is neither answer."""
-    if not text.strip():
-        return []
-    last = last_words(text)
-    affirms = (_AFFIRMATION.search(each) and not _DENIAL.search(each) for each in re.split("[,;.!(]", last))
-    return [Unread(last) if _DENIAL.search(last) and not any(affirms) else True]
-
-
-PRINTED: dict[str, Reader] = RETURNED | {
-    "yes-no": _printed_yes,
-    "cells": _printed_cells,
-    "moves": _printed_moves,
-    "steps": lambda text, context: RETURNED["steps"](last_number(text), context),
-    "length": lambda text, context: RETURNED["length"](last_number(text), context),
-}

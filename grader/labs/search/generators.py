@@ -94,6 +94,15 @@ def blocked(maze: Maze | None, dice: Dice) -> Maze | None:
     return maze
 
 
+def dead_twin(maze: Maze | None, dice: Dice) -> Maze | None:
+    """With an even number of new walls, or the count of a corridor's cells would tell the two apart."""
+    twin = blocked(maze, dice)
+    if not maze or not twin or (twin.grid.cells.count(WALL) - maze.grid.cells.count(WALL)) % 2 == 0:
+        return twin
+    beyond = sorted(solver.open_cells(twin) - solver.search(twin).keys() - set(twin.goals))
+    return twin._replace(grid=_with(twin.grid, WALL, [beyond[dice.roll(len(beyond))]])) if beyond else twin
+
+
 def _with(grid: Grid, symbol: str, cells: Collection[Cell]) -> Grid:
     changed = list(grid.cells)
     for row, column in cells:

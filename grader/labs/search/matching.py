@@ -20,7 +20,12 @@ def without_layout(call: Call, value: Any, is_printed: bool) -> Any:
 
 
 def matches(call: Call, value: Any) -> bool:
-    return bool(value == case_of(call).key["recorded"][call.function])
+    """Where the solution gives a set, the same items in any order will do."""
+    key = case_of(call).key
+    expected = key["recorded"][call.function]
+    if call.function in key["sets"] and isinstance(value, list) and call.observe is None:
+        return sorted(map(repr, value)) == sorted(map(repr, expected))
+    return bool(value == expected)
 
 
 def difference(attempt: Attempt) -> Finding:

@@ -65,7 +65,7 @@ def call_on(case: Case, name: str, check: CheckTable, maze: MazeTable) -> Call:
     if check.run is None:
         files = {_FILE: values["maze"]} if "file" in check.arguments else {}
         args = tuple(values[each] for each in check.arguments)
-        return Call(name, args, case, files, observe=_observed(check))
+        return Call(name, args, case, files, observe=_observed(check), sorts_sets=check.demand == "match")
     has_file = "file" in placeholders(check.run) + placeholders(check.input)
     keys = "" if has_file and check.input == "{maze}" else check.input
     typed = keys.format_map(values | {"maze": values["maze"].removesuffix("\n")})

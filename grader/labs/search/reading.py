@@ -8,11 +8,13 @@ from grader.api.program import Call, Verify
 from grader.api.trial import case_of
 from grader.labs.search import forms
 from grader.labs.search.description import CheckTable, MazeTable, Message
+from grader.labs.search.printed import PRINTED, last_number, last_words
 from grader.labs.search.routes import is_dead, maze_of
 
 # The claims that one part of an answer may be making, where several forms fit it.
 Part = list[Any]
 _MOST_PARTS = 4
+_WORDS_OF_AN_INTRODUCTION = 3
 
 
 class AnswerReader:
@@ -30,10 +32,21 @@ class AnswerReader:
         else:
             parts = self._of_a_function(call, returned, after, printed)
         claims = [self._likeliest(call, part) for part in parts if part]
+        if self._lacks_marks(claims):
+            claims = self._with_another_mark(call, after, printed, returned) or claims
         if all(claim == claims[0] for claim in claims[1:]):
             return claims[0] if claims else forms.Unread(returned)
         wrong = [claim for claim in claims if not self._is_true(call, claim)]
         return (wrong or [claim for claim in claims if claim is not True] or claims)[0]
+
+    def _lacks_marks(self, claims: list[Any]) -> bool:
+        """They would do, and it has given nothing but the yes that must go with them."""
+        is_bare = claims == ([True] if self._needs_yes_or_no else [])
+        return is_bare and "marks" in self._enough and self._check.demand != "reach"
+
+    def _with_another_mark(self, call: Call, *pictures: Any) -> list[Any]:
+        drawn = (self._claims(call, each, {"marks": forms.other_marks}, ["marks"]) for each in pictures)
+        return [forms.OtherMark(claim) for part in drawn for claim in part if self._is_met(call, claim)][:1]
 
     def _likeliest(self, call: Call, part: Part) -> Any:
         return next((claim for claim in part[:-1] if self._is_met(call, claim)), part[-1])
@@ -55,15 +68,24 @@ class AnswerReader:
             return []
         # A number for a dead maze stands where the count would. Elsewhere, it may be part of a table.
         is_count = re.fullmatch(r"-?\d+", str(self._dead)) and self._forms.keys() <= {"steps", "length"}
-        if self._is_in_words(str(forms.last_number(printed)) if is_count else printed):
-            return [None]
-        return self._claims(call, printed, forms.PRINTED, self._enough)
+        if self._is_in_words(str(last_number(printed)) if is_count else printed):
+            return self._after_an_introduction(call, printed) or [None]
+        return self._claims(call, printed, PRINTED, self._enough)
+
+    def _after_an_introduction(self, call: Call, printed: str) -> Part:
+        """A route, where the message for a dead maze was only quoted in a sentence before it."""
+        lines = printed.splitlines()
+        last = max((at for at, line in enumerate(lines) if self._is_in_words(line)), default=None)
+        if last is None or is_dead(case_of(call)):
+            return []
+        if len(lines[last].split()) < len(str(self._dead).split()) + _WORDS_OF_AN_INTRODUCTION:
+            return []
+        claims = self._claims(call, "\n".join(lines[last + 1 :]), PRINTED, self._enough)
+        return [claim for claim in claims if claim is not True]
 
     def _of_a_function(self, call: Call, returned: Any, after: Any, printed: Any) -> list[Part]:
         drawn = [name for name in self._forms if name in forms.DRAWN]
-        made = self._claims(call, after, forms.RETURNED, drawn) or self._claims(
-            call, printed, forms.PRINTED, drawn
-        )
+        made = self._claims(call, after, forms.RETURNED, drawn) or self._claims(call, printed, PRINTED, drawn)
         told = self._claims(call, returned, forms.RETURNED, self._forms)
         # A function that marks its route may well return nothing, so that means dead only without marks.
         is_silent = returned is None and made
@@ -102,5 +124,5 @@ class AnswerReader:
             # One word may be chance in the middle of a line, as in "Enter no. of rows".
             lines = (re.findall(r"-?\w+", line) for line in text.splitlines())
             ends = [word for line in lines for word in line[:1] + line[-1:]]
-            text = " ".join([*ends, forms.last_words(text)])
+            text = " ".join([*ends, last_words(text)])
         return bool(message.search(text))

@@ -97,6 +97,8 @@ def _dialects(project: Project) -> Iterator[Dialect]:
     has_c = any(unit.is_c for unit in project.units)
     if has_c and not any(_ONLY_CPP.search(unit.bare) for unit in project.units if unit.is_c):
         yield Dialect()
+        if len(project.units) > 1:
+            yield Dialect(shares_globals=True)
     elif len(project.units) > 1:
         yield Dialect(as_c=False, joined=True)
     yield Dialect(as_c=False)

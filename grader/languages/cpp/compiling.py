@@ -51,6 +51,7 @@ class BuildInput(Struct, frozen=True):
     standard: str = STANDARD  # of C++
     precompiled: bool = True  # with the usual headers, which is faster, but they take up names
     prelude: str = ""  # put before each unit
+    shares_globals: bool = False  # in C; the sanitizer does not guard such globals
 
 
 class CompileError(Struct, frozen=True):
@@ -94,8 +95,9 @@ def _compilers(toolchain: Toolchain, sources: BuildInput) -> list[tuple[list[str
     c_units = [unit for unit in sources.units if unit.endswith(".c")]
     cpp_units = [unit for unit in sources.units if unit not in c_units]
     cpp_header = "common.h" if sources.precompiled and sources.standard == STANDARD else "driver.h"
+    common = ["-fcommon"] if sources.shares_globals else []
     languages = (
-        ("c", c_units, ["-std=gnu17", *_C_LENIENCY], "driver.h"),
+        ("c", c_units, ["-std=gnu17", *_C_LENIENCY, *common], "driver.h"),
         ("c++", cpp_units, [f"-std={sources.standard}"], cpp_header),
     )
     return [

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from grader.languages.cpp.source import Source
     from grader.sandbox.pool import Sandbox
 
+_COMPILED = (".cpp", ".cc", ".cxx", ".c++", ".c")
+_INCLUDED = (".h", ".hpp", ".hh", ".hxx", ".tpp", ".ipp", ".inl", ".tcc", ".template")
 _MOST_SOURCE_MB, _MOST_FILES = 4, 200
 _INSTALL = {
     "win32": "winget install BrechtSanders.WinLibs.POSIX.UCRT",
@@ -26,7 +28,7 @@ _INSTALL = {
 
 class Cpp(Language):
     name = "cpp"
-    suffixes = (".cpp", ".cc", ".cxx", ".c++", ".c", ".h", ".hpp", ".hh")
+    suffixes = (*_COMPILED, *_INCLUDED)
     folder = Path(__file__).parent
 
     @cached_property

@@ -34,6 +34,7 @@ class Dialect(Struct, frozen=True):
     joined: bool = False  # all units as one, since each costs a start of the compiler
     precompiled: bool = True
     marks_unset: bool = True
+    shares_globals: bool = False  # C files that each define one, as GCC allowed until version 10
 
 
 def to_compile(plan: BuildPlan, dialect: Dialect, units: Sequence[Source]) -> BuildInput:
@@ -55,4 +56,4 @@ def to_compile(plan: BuildPlan, dialect: Dialect, units: Sequence[Source]) -> Bu
         files[_JOINED] = "".join(f'#include "{name}"\n' for name in compiled)
         compiled = [_JOINED]
     prelude = used_headers(sources) + "".join(plan.prelude)
-    return BuildInput(files, compiled, dialect.standard, dialect.precompiled, prelude)
+    return BuildInput(files, compiled, dialect.standard, dialect.precompiled, prelude, dialect.shares_globals)

@@ -48,6 +48,7 @@ class CppProgram(Program):
         project = self._version.project
         self.files = tuple(dict.fromkeys(source.name for source in (project.chosen, *project.sources)))
         self.prints_answers = any(signature.dialogue for signature in signatures)
+        self.isolates_calls = not self.prints_answers
         self.spellings = {role: signature.spelling for role, signature in self._signatures.items()}
 
     @property

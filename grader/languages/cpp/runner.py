@@ -19,6 +19,7 @@ from grader.languages.cpp.toolchain import Workspace
 _THROWN = re.compile(r"terminate called after throwing an instance of '(.*)'(?:\n +what\(\): +(.*))?")
 _BROKEN = re.compile(r"\ngrader: broken (-?\d{1,3})\n")
 _UNDEFINED = re.compile(r"undefined symbol: (\w{1,300})")
+_NOT_THE_STUDENTS = re.compile(r"\ngrader: |={10}|==\d+==")  # the driver's lines, and the sanitizer's
 _PEAK = re.compile(r"\ngrader: peak (\d{1,15})\n")
 _FILE_AND_LINE = re.compile(r"([\w.+-]+):(\d{1,7})\b")
 _FILE_TOO_LARGE = -25  # SIGXFSZ
@@ -121,6 +122,7 @@ class Runner:
             int(peak[1]) if peak else 0,
             {name: data for name, data in sorted(remains.files.items()) if not name.startswith("grader-")},
             "grader: no more keys" in log,
+            _NOT_THE_STUDENTS.split(log, maxsplit=1)[0],
         )
 
     def _is_students_own(self, leak: SanitizerReport) -> bool:

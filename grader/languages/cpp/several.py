@@ -41,6 +41,7 @@ class ProgramPerFile(Program):
         self._by_role, self._all = by_role, list(dict.fromkeys(by_role.values()))
         self.files = tuple(dict.fromkeys(file for program in self._all for file in program.files))
         self.prints_answers = any(program.prints_answers for program in self._all)
+        self.isolates_calls = not self.prints_answers
         self.spellings = {role: name for program in self._all for role, name in program.spellings.items()}
 
     @property

@@ -38,7 +38,7 @@ class Source:
     def __init__(self, index: int, name: str, text: str, is_gbk: bool = False) -> None:
         self.index, self.name, self.text, self.is_gbk = index, name, text, is_gbk
         suffix = posixpath.splitext(name)[1].lower()
-        self.is_header, self.is_c = suffix.startswith(".h"), suffix == ".c"
+        self.is_header, self.is_c = not suffix.startswith(".c"), suffix == ".c"
         self.lines = lexing.Lines(text)
         self.code = lexing.without_comments(text)
         self.with_directives = lexing.ODD_SPACE.sub(" ", lexing.without_literals(self.code))

@@ -1,6 +1,7 @@
 """A student's value as plain data. Answers are compared by value, whatever holds them."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from itertools import islice
 from numbers import Integral, Real
 from typing import Any
@@ -11,6 +12,7 @@ from grader.languages.python.troubles import AnswerTooLarge, UnusableAnswer, inn
 
 _PLAIN_TYPES: dict[type, Callable[[Any], object]] = {Integral: int, Real: float, str: str, Mapping: dict}
 _ROOM_FOR_OUTPUT = 16000
+_DEEPEST_SET = 3
 
 
 class PlainEncoder:
@@ -51,3 +53,14 @@ class PlainEncoder:
         if len(items) == self._limit // 4:
             raise AnswerTooLarge
         return items
+
+
+def with_sets_sorted(value: object, depth: int = 0) -> object:
+    if isinstance(value, (set, frozenset)):
+        with suppress(TypeError):  # they have no order
+            return sorted(value)
+    elif isinstance(value, (list, tuple)) and depth < _DEEPEST_SET:
+        return [with_sets_sorted(item, depth + 1) for item in value]
+    elif isinstance(value, dict) and depth < _DEEPEST_SET:
+        return {key: with_sets_sorted(item, depth + 1) for key, item in value.items()}
+    return value

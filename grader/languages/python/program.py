@@ -56,8 +56,9 @@ class PythonProgram(Program):
 
     def lacks(self, function: str) -> Finding | None:
         runner, signature = self._runner, self._signatures[function]
-        if function in runner.order.scripts:
-            return None
+        if script := runner.order.scripts.get(function):
+            is_empty = all(line.lstrip()[:1] in "#" for line in runner.sources.texts[script].splitlines())
+            return Finding("not-written", {"function": function}, Verdict.MISSING) if is_empty else None
         if runner.unloadable or function in runner.found:
             return runner.unloadable
         if signature.dialogue:

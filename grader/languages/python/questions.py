@@ -39,6 +39,7 @@ def encoded(call: Call, extra_size: int, limits: Limits) -> Encoded:
         cell_lists=call.tuples,
         before=before,
         observe=call.observe,
+        sorts_sets=call.sorts_sets,
         keys=call.keys,
     )
     return Encoded(Raw(encode(question)), size, {encode(answer): answer for answer in call.likely})

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from grader.languages.python.console import KEPT_BYTES, Streams
 from grader.languages.python.habits import Chance
 from grader.languages.python.importer import Importer
-from grader.languages.python.plain import PlainEncoder
+from grader.languages.python.plain import PlainEncoder, with_sets_sorted
 from grader.languages.python.plugin import Hooks
 from grader.languages.python.troubles import describe
 from grader.languages.python.wire import Load, Loaded, Question, Response
@@ -94,13 +94,17 @@ class Submission:
         type_name = type(value).__name__
         if question.collect:
             value = self._collect(question)
+        elif question.sorts_sets:
+            value = with_sets_sorted(value)
         return Response(self._encoder.encode(value, question.reply_limit), type_name, self._console.take())
 
     def _observe(self, question: Question, arguments: list[Any], index: int) -> Response:
         self._console.keeps = question.output_limit
         value = self.hooks.call(question.role, arguments)
+        returned = with_sets_sorted(value) if question.sorts_sets else value
         parts = [
-            self._encoder.encode_if_usable(each, question.reply_limit) for each in (value, arguments[index])
+            self._encoder.encode_if_usable(each, question.reply_limit)
+            for each in (returned, arguments[index])
         ]
         printed = self._console.take()
         observed = self._encoder.encode([*parts, printed], question.reply_limit)

@@ -64,6 +64,7 @@ class Question(Struct, array_like=True, gc=False):
     cell_lists: tuple[int, ...]  # the arguments that are lists of tuples
     before: tuple[Raw, ...]
     observe: int | None
+    sorts_sets: bool
     keys: str
 
 

@@ -136,10 +136,14 @@ class Rewriter:
             others = (value - 1, value + 1)
         elif isinstance(value, int):
             others = (value - 1, value + 1, -value, 0, 1)
+            if isinstance(parent, ast.Compare):  # with a cell that is a character
+                yield from self._replace(node, "slip-constant", COMMON, [repr(str(value))])
             further = [str(each) for each in self._scope.numbers if each not in others]
             names = self._scope.locals if value > _LARGEST_OFFSET else []
             yield from self._replace(node, "slip-constant", OCCASIONAL, further + names)
         elif isinstance(value, str) and not isinstance(parent, ast.FormattedValue):
+            if value.isascii() and value.isdigit():
+                others = (int(value[:9]),)
             strings = [*self._scope.vocabulary.strings, value + "\n", value.swapcase()]
             yield from self._replace(node, "slip-constant", COMMON, (repr(s) for s in strings if s != value))
         yield from self._replace(node, "slip-constant", USUAL, dict.fromkeys(map(repr, others)))

@@ -1,6 +1,8 @@
 """Rules about the code, read from its outline. A comment or an unused import satisfies none."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from grader.api.check import Rule
@@ -20,12 +22,14 @@ def broken_rules(rule: Rule, signature: Signature, program: Program) -> Iterator
     if not reached:
         yield Finding("rule-not-checked", {"function": function}, Verdict.NOT_CHECKED)
         return
+    # A stack that the student has built is a stack, and it is not the library's.
+    own_types = {definition.name for _, definition in reached if definition.kind == "type"}
     for name in rule.avoids:
-        if use := _first_use(name, reached):
+        if use := _first_use(name, reached, ignored=own_types - {name}):
             label = "rule-bans-recursion" if name == _RECURSION else "rule-bans-name"
             yield Finding(label, {"function": function, "name": name}, place=program.place(*use))
     for name in rule.uses:
-        if not _first_use(name, reached):
+        if not _first_use(name, reached) and not any(name.lower() in _words(each) for each in own_types):
             label = "rule-needs-recursion" if name == _RECURSION else "rule-needs-name"
             place = program.place(reached[0][0].file, reached[0][1].line)
             yield Finding(label, {"function": function, "name": name}, place=place)
@@ -44,7 +48,7 @@ def _code_of(signature: Signature, program: Program) -> Reached:
     return reached
 
 
-def _first_use(name: str, reached: Reached) -> tuple[str, int] | None:
+def _first_use(name: str, reached: Reached, ignored: Collection[str] = ()) -> tuple[str, int] | None:
     """The file and line."""
     if name == _RECURSION:
         return _recursive_call(reached)
@@ -53,9 +57,14 @@ def _first_use(name: str, reached: Reached) -> tuple[str, int] | None:
         imported = (each for each in outline.imports if wanted in _parts(each.module))
         spellings = {wanted, *(each.binds.lower() for each in imported)}
         for used, line in definition.uses.items():
-            if used.lower() in spellings:
+            if used.lower() in spellings and used not in ignored:
                 return outline.file, line
     return None
+
+
+def _words(name: str) -> list[str]:
+    """Of LinkedStack or my_stack."""
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
 
 
 def _parts(module: str) -> set[str]:
@@ -65,15 +74,20 @@ def _parts(module: str) -> set[str]:
 
 
 def _recursive_call(reached: Reached) -> tuple[str, int] | None:
-    functions = {
-        definition.name: (outline, definition)
-        for outline, definition in reached
-        if definition.kind == "function"
-    }
+    namesakes = Counter(definition.name for _, definition in reached)
+    for outline, definition in reached:
+        if definition.calls_namesake and namesakes[definition.name] == 1:
+            return outline.file, definition.calls_namesake
+    places: dict[str, dict[str, tuple[str, int]]] = {}  # by caller and callee; overloads count as one
+    functions = {definition.name for _, definition in reached if definition.kind == "function"}
+    for outline, definition in reached:
+        # A lambda is a variable, and so is a macro.
+        if definition.kind == "function" or definition.name not in functions:
+            calls = {callee: (outline.file, line) for callee, line in definition.calls.items()}
+            places.setdefault(definition.name, {}).update(calls)
     try:
-        TopologicalSorter({name: definition.calls for name, (_, definition) in functions.items()}).prepare()
+        TopologicalSorter(places).prepare()
     except CycleError as error:
         callee, caller = error.args[1][:2]
-        outline, definition = functions[caller]
-        return outline.file, definition.calls[callee]
+        return places[caller][callee]
     return None

@@ -13,6 +13,8 @@ _NAME = re.compile(r"(this\s*+->\s*+|\.\s*+|->\s*+|::\s*+|\b)([^\W\d]\w*+)(?=\s*
 _DOES_NOTHING = re.compile(
     r"\{(?:[\s;]|\(void\)\s*+\w++|return\b\s*+(?:-?\d++|true|false|\"\"|\{\s*+\})?)*+\}"
 )
+_LAMBDA = re.compile(r"\b(\w++)\s*+=\s*+\[")
+_PASSES_ITSELF = re.compile(r"\b(\w++)\s*+\(\s*+\1\s*+,")
 _HOLDERS = ("_statement", "_clause", "for_range_loop")
 _LEAVES = ("expression_statement", "return_statement")
 _BLOCKS = ("compound_statement", "case_statement")
@@ -81,6 +83,21 @@ def side_effects(nodes: Nodes, body: Node, parameters: set[str], own: set[str]) 
             changes_first = node.named_children[0].type in ("assignment_expression", "update_expression")
             if words and not own.intersection(words) and not (changes_first and words[0] in parameters):
                 yield SideEffect(node.byte_range, tuple(words))
+
+
+def recursive_lambda(nodes: Nodes, body: Node) -> int:
+    """Where a lambda that the body uses calls itself, by its name or as in `self(self, ...)`; else 0."""
+    for found in _LAMBDA.finditer(nodes.text, *body.byte_range):
+        node = body.descendant_for_byte_range(found.end() - 1, found.end())
+        expression = node and node.parent and node.parent.parent
+        if not expression or expression.type != "lambda_expression":
+            continue
+        by_name = re.compile(rf"(?<![\w.>]){found[1]}\s*+\(")
+        start, end = expression.byte_range
+        call = by_name.search(nodes.text, start, end) or _PASSES_ITSELF.search(nodes.text, start, end)
+        if call and by_name.search(nodes.text, end, body.end_byte):
+            return call.start()
+    return 0
 
 
 def argument_counts(nodes: Nodes, body: Node, name: str) -> set[int]:

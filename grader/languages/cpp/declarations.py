@@ -1,5 +1,6 @@
 """A file's functions, types and globals, from tree-sitter's tree."""
 
+import re
 from collections.abc import Collection, Mapping
 from typing import Literal
 
@@ -22,6 +23,7 @@ _TRANSPARENT = (
     "ERROR",
 )
 _DEEPEST = 20
+_CALLED = re.compile(r"(?<![\w.>:])(\w++)\s*+\(")
 
 
 class _Scope(Struct, frozen=True):
@@ -44,7 +46,10 @@ class SyntaxReader(Nodes):
 
     def read_macro(self, macro: Macro) -> None:
         uses = dict.fromkeys(WORD.findall(macro.body), macro.line)
-        self.syntax.definitions.append(Definition(macro.name, "variable", macro.line, macro.line, uses))
+        calls = {name: macro.line for name in _CALLED.findall(macro.body) if name != macro.name}
+        self.syntax.definitions.append(
+            Definition(macro.name, "variable", macro.line, macro.line, uses, calls)
+        )
 
     def _read(self, node: Node, scope: _Scope) -> None:
         if scope.depth > _DEEPEST:
@@ -190,6 +195,8 @@ class SyntaxReader(Nodes):
                 uses.setdefault(name, self._lines.number(local.at))
         if function.name in calls and not _may_call_itself(self, function, body):
             del calls[function.name]
+        if at := bodies.recursive_lambda(self, body):
+            calls.setdefault(function.name, self._lines.number(at))
         return Definition(function.name, "function", first, last, uses, calls, function.is_stub)
 
     def _define(

@@ -4,7 +4,9 @@ Attributes count as uses, so that methods are reached. A file's loose statements
 """
 
 import ast
+import io
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
@@ -18,6 +20,8 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _SCOPES = (*_FUNCTIONS, ast.ClassDef)
 _NOT_LOOSE = (*_SCOPES, ast.Import, ast.ImportFrom)
 _ASSIGNMENTS = (ast.Assign, ast.AnnAssign)
+_HIGHER_ORDER = ("map", "filter", "partial", "starmap")
+_USUAL_METHODS = {name for kind in (str, list, dict, set, deque, io.TextIOWrapper) for name in dir(kind)}
 _DEFINES = re.compile(r"\s*(def|class)\s+(\w+)", re.IGNORECASE)
 _ASSIGNS = re.compile(r"([\w, ]+)=(?!=)")
 _WORDS = re.compile(r"""#.*|"[^"]*"|'[^']*'|([^\W\d]\w*)(\()?""")
@@ -72,13 +76,27 @@ def _function(
     nodes = own_nodes([node.args, *node.decorator_list, *node.body])
     own = outer_locals | _locals(nodes)
     definition = _described(Definition(node.name, "function", node.lineno, last_line(node)), nodes, own)
-    definition = replace(definition, is_stub=is_stub(node.body))
+    definition = replace(definition, is_stub=is_stub(node.body), calls_namesake=_namesake_call(node, nodes))
     yield definition
     marks = (each for decorator in node.decorator_list for each in getattr(decorator, "keywords", ()))
     for mark in marks:
         if mark.arg == "specname" and isinstance(mark.value, ast.Constant):
             yield replace(definition, name=str(mark.value.value))
     yield from _definitions(nodes, own)
+
+
+def _namesake_call(method: ast.FunctionDef | ast.AsyncFunctionDef, nodes: list[ast.AST]) -> int:
+    """As `neighbour.visit()` in a cell's `visit`, but not `self.items.pop()` in a stack's `pop`."""
+    if not method.args.args or method.args.args[0].arg != "self" or method.name in _USUAL_METHODS:
+        return 0
+    others = _locals(nodes) - {"self"}
+    for node in nodes:
+        match node:
+            case ast.Call(ast.Attribute(owner, method.name)) if (
+                isinstance(owner, ast.Subscript) or getattr(owner, "id", "") in others
+            ):
+                return node.lineno
+    return 0
 
 
 def _class(node: ast.ClassDef, outer_locals: frozenset[str]) -> Iterator[Definition]:
@@ -124,8 +142,10 @@ def _described(definition: Definition, nodes: list[ast.AST], own: frozenset[str]
             uses.append((node.lineno, node.id))
         elif isinstance(node, ast.Attribute):
             uses.append((node.lineno, node.attr))
-        elif isinstance(node, ast.Call) and (name := _called(node.func, own)):
-            calls.append((node.lineno, name))
+        elif isinstance(node, ast.Call):
+            is_higher_order = _called(node.func, own) in _HIGHER_ORDER
+            names = (_called(each, own) for each in (node.func, *(node.args[:1] if is_higher_order else ())))
+            calls += ((node.lineno, name) for name in names if name)
     return replace(definition, uses=_first_lines(uses), calls=_first_lines(calls))
 
 
@@ -133,7 +153,7 @@ def _called(function: ast.expr, own: frozenset[str]) -> str:
     match function:
         case ast.Name(name) if name not in own:
             return name
-        case ast.Attribute(ast.Name("self" | "cls"), name):
+        case ast.Attribute(ast.Name("self" | "cls" | "functools" | "itertools"), name):
             return name
     return ""
 

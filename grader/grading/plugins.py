@@ -8,10 +8,12 @@ from typing import Protocol, TypeVar
 import pluggy
 
 from grader.api.lab import Lab
+from grader.api.program import Files
 from grader.core.catalogue import Catalogue
 from grader.core.errors import InputError
 from grader.grading import builtin, hookspecs
 from grader.grading.hookspecs import Command, Report
+from grader.intake.signs import called_by_adapter
 from grader.languages.base import Language
 from grader.settings.assignment import Assignment
 
@@ -38,6 +40,7 @@ class Plugins:
             raise InputError(f"an installed plugin cannot be loaded: {error!r}") from error
         self.installed_labs: dict[str, Lab] = _by_name(manager.hook.grader_labs())
         self.labs = self.installed_labs
+        self._support: Files = {}
         self.languages: dict[str, Language] = _by_name(manager.hook.grader_languages())
         self.reports: dict[str, Report] = _by_name(manager.hook.grader_reports())
         self.commands: dict[str, Command] = _by_name(manager.hook.grader_commands())
@@ -46,6 +49,7 @@ class Plugins:
         """With only the assignment's labs, as its settings make them."""
         plugins = copy(self)
         plugins.labs = assignment.labs(self.installed_labs)
+        plugins._support = assignment.support
         return plugins
 
     @property
@@ -56,7 +60,9 @@ class Plugins:
     @property
     def functions(self) -> set[str]:
         """All that students of any of the labs write."""
-        return {function for lab in self.labs.values() for function in lab.functions}
+        called = {function for lab in self.labs.values() for function in lab.functions}
+        code = (text for name, text in self._support.items() if name.lower().endswith(tuple(self.suffixes)))
+        return called | called_by_adapter(called, code)
 
     def catalogue(self, lang: str) -> Catalogue:
         plugged = [lab.folder for lab in self.labs.values()]

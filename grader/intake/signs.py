@@ -5,7 +5,7 @@ the text may be in no language that we know. Every pattern here takes linear tim
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 _PYTHON_DEF = re.compile(rb"\bdef[ \t]{1,9}\Z")
 _ASSIGNED = re.compile(rb"[ \t]{0,99}=")
@@ -15,6 +15,8 @@ _BRACED_BODY = re.compile(
 )
 _MAIN = re.compile(rb"\b(?:int|void)\s{1,99}main\s{0,99}\(")
 _READS_INPUT = re.compile(rb"\b(?:input\(|open\(|sys\.argv|stdin\b|argparse\b|fileinput\b)")
+_CALLED = re.compile(rb"\b([A-Za-z_]\w{0,99}+)\(")
+_KEYWORDS = {"if", "for", "while", "switch", "catch"}
 _IMPORT_LINE = re.compile(rb"^[ \t]*(?:from|import|#[ \t]*include)\b([^\n#]{0,999})", re.M)
 
 
@@ -34,6 +36,14 @@ class Signs:
 
     def is_answer(self, text: bytes) -> bool:
         return bool(self.defined(text)) or self.is_program(text)
+
+
+def called_by_adapter(functions: Collection[str], support: Iterable[bytes]) -> set[str]:
+    """Where the course's own files hold all that the grader calls, students write what those call."""
+    signs, text = Signs(functions), b"\n".join(support)
+    is_adapter = signs.defined(text) == signs.functions if signs.functions else _MAIN.search(text)
+    called = {name.decode() for name in _CALLED.findall(text)} - _KEYWORDS if is_adapter else set()
+    return {name for name in called if not Signs([name]).defined(text)}
 
 
 def mentions(source: bytes) -> set[str]:

@@ -62,7 +62,7 @@ class Call(Struct, frozen=True, gc=False, eq=False):
     tuples: tuple[int, ...] = ()  # arguments that are lists of tuples; inner lists otherwise stay lists
     likely: tuple[Any, ...] = ()  # usual answers, which then need no decoding; they never reach the child
     before: "tuple[Call, ...]" = ()  # made first, for what they leave in the student's globals
-    observe: int | None = None  # makes the value [what is returned, this argument afterwards, all printed]
+    observe: int | None = None  # makes the value [what is returned, this argument afterwards, its output]
     sorts_sets: bool = False  # so that equal sets anywhere in the value become equal lists
     keys: str = ""  # typed into a whole program, whose arguments are `args`
 

@@ -1,5 +1,6 @@
 """One function tried on many cases, and what that shows."""
 
+import re
 import reprlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -12,8 +13,10 @@ from msgspec.structs import replace
 from grader.api.program import Call, Case, Outcome
 from grader.core.model import Finding, Tally, Verdict
 from grader.core.text import clean
+from grader.maze.grid import cell_text
 from grader.maze.picture import crop
 
+_CELL = re.compile(r"\((-?\d+),(-?\d+)\)")
 _CALL, _GROUP = attrgetter("call"), attrgetter("case.group")
 
 
@@ -103,6 +106,8 @@ class Trial:
             private=worst.case.private,
             output=clean(worst.outcome.output, 600),
         )
+        if base := worst.case.key.get("base"):
+            evidence = _counted_from(base, evidence)
         if evidence.verdict is Verdict.MISSING or not evidence.verdict.graded:
             return [evidence]
         for label, explains in (*_ANY_FUNCTION.items(), *causes):
@@ -117,6 +122,17 @@ class Trial:
         if all(isinstance(argument, int) for argument in attempt.call.args):
             return replace(fault, params=fault.params | {"arguments": ", ".join(map(str, attempt.call.args))})
         return replace(fault, picture=crop(attempt.case.grid))
+
+
+def _counted_from(base: int, finding: Finding) -> Finding:
+    """With its cells as the task counts them."""
+
+    def recounted(value: str | int) -> str | int:
+        cell = _CELL.fullmatch(str(value))
+        return cell_text((int(cell[1]) + base, int(cell[2]) + base)) if cell else value
+
+    params = {name: recounted(value) for name, value in finding.params.items()}
+    return replace(finding, params=params, picture=finding.picture and replace(finding.picture, base=base))
 
 
 def case_of(call: Call) -> Case:

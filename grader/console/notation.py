@@ -54,9 +54,13 @@ def notations_in(text: str, patterns: Iterable[re.Pattern[str]]) -> Iterator[Not
             yield from (Notation(pattern, base, swapped) for swapped in (False, True) for base in (0, 1))
 
 
+def without_colours(output: str) -> str:
+    return _ESCAPE.sub("", output) if "\x1b" in output else output
+
+
 def plain(output: str) -> str:
     """Without colours, and with Chinese punctuation and wide digits in their ASCII forms."""
-    output = _ESCAPE.sub("", output) if "\x1b" in output else output
+    output = without_colours(output)
     if output.isascii():
         return output
     # By line, since most are pictures that need no change, and only a change is slow.

@@ -12,6 +12,7 @@ Cut = Callable[[str], list[str]]
 Fits = Callable[[int, Sequence[str]], bool]  # whether these cells can be the row of that number
 
 _LINES_AFTER = 20  # that may follow a picture, besides another picture
+_RULE = "-+=_─┼├┤┌┐└┘┬┴"  # of a line between two rows
 _LIST_ITEM = re.compile(r"""'([^']{1,9})'|"([^"]{1,9})"|(-?\w{1,9})""")
 
 
@@ -32,6 +33,16 @@ def _fields(size: int) -> Cut:
 def _double_columns(line: str) -> list[str]:
     """Cells of two console columns, which one Chinese character or symbol fills."""
     return _fields(2)("".join(each if each.isascii() else each + " " for each in line))
+
+
+def _with_single_blanks(line: str) -> list[str]:
+    """Cells of any width, where a blank may be a cell too."""
+    return re.findall(r"(\S++| )(?: |$)", line)
+
+
+def _between_bars(line: str) -> list[str]:
+    cells = re.split(r"[|│\t]", line.strip("|│"))
+    return [cell.strip() or " " for cell in cells]
 
 
 # Ways to cut a line into cells.
@@ -83,7 +94,8 @@ def last_picture(
     fits a maze with few walls, so a picture comes first that has little beside it, that holds the `mark`
     (without one, a number), and whose open cells show nothing else but the `symbols`.
     """
-    text, rows = plain(text), grid.rows()
+    rows, rule = grid.rows(), "".join(set(_RULE) - set(symbols + wall + mark)) + " "
+    text = "\n".join(line for line in plain(text).split("\n") if line.strip(rule))
 
     def is_usual(token: str) -> bool:
         return token.isdecimal() or (len(token) == 1 and token in symbols + mark)
@@ -96,7 +108,7 @@ def last_picture(
             pairs = zip(shown, rows[row], strict=True)
             return all(token == wall if cell == WALL else can_be_open(token) for token, cell in pairs)
 
-        for cut in CUTS:
+        for cut in (*CUTS, _with_single_blanks, _between_bars):
             yield from islice(blocks(text, cut, grid, fits, may_overlap=True), 2 * grid.height + _LINES_AFTER)
 
     def merit(block: Block) -> tuple[bool, bool, int, int]:

@@ -43,6 +43,7 @@ class Picture(Struct, frozen=True, omit_defaults=True):
     expected: tuple[Cell, ...] = ()
     first_step: int = 0  # how many steps of both paths were left out before these
     wrong_step: int | None = None  # index into `given`; its length if the path stops too soon
+    base: int = 0  # what the task calls the first row and column; the cells here are always from 0
 
 
 class Edit(Struct, frozen=True, omit_defaults=True):

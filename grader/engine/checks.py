@@ -29,6 +29,8 @@ from grader.engine.functions import Functions
 from grader.engine.growth import Growth, measure_growth
 from grader.engine.standing import Level, Standing, forms_as_causes
 
+_EARLIER_CALLS = 3
+
 
 class Checks:
     """For one version of a program. Each result is found when it is first asked for."""
@@ -77,6 +79,7 @@ class Checks:
         has_memory_check = any(isinstance(each, Memory) for each in self._lab.checks)
         if standing.level is Level.RIGHT and not has_memory_check:
             kept = standing.caller.examiner.carried_over or self._program.carries_over(check.function)
+            kept = kept or self._kept_by(standing)
             # Each maze by itself is solved, so it is mostly right.
             return replace(CheckResult.of(check.id, kept), near_miss=bool(kept))
         result = CheckResult.of(check.id, *standing.findings)
@@ -179,10 +182,25 @@ class Checks:
         cases = _solved_by(self.functions.earned(check.needs), select(self._cases, _is_for_memory))
         rounds = [[call for caller in callers for call in caller.calls((case,))[:1]] for case in cases]
         self.functions.earned(check.needs).caller.ready()
+        if self._program.isolates_calls:  # what one call leaves may make a later one overflow
+            rounds.append([call for calls in rounds for call in calls])
         fault = self._program.memory_fault(list(filter(None, rounds)))
-        if not fault and self._program.isolates_calls:
-            fault = next(filter(None, (_kept_from_first_call(each, cases) for _, each in taking_part)), None)
+        fault = fault or next(filter(None, (self._kept_by(each) for _, each in taking_part)), None)
         return self._program.fixed_storage(wholly=True) if not fault and check.storage_follows_size else fault
+
+    def _kept_by(self, standing: Standing) -> Finding | None:
+        """Where each call starts afresh: whether a maze that is solved by itself goes wrong after others."""
+        if not self._program.isolates_calls:
+            return None
+        calls = standing.caller.calls(_solved_by(standing, select(self._cases, _is_for_memory)))
+        # Not dead ones, since all that the calls print is read together.
+        earlier = [call for call in calls if not standing.verify(call, None)][:_EARLIER_CALLS]
+        later = [replace(call, before=tuple(each for each in earlier if each is not call)) for call in calls]
+        examiner = standing.caller.ready()
+        for call, attempt in zip(calls, examiner.once(later, standing.verify).attempts, strict=False):
+            if not attempt.passed and examiner.alone(call, standing.verify).passed:
+                return Finding("state-carried-over", {"function": call.function})
+        return None
 
     def first_failed_further(self, name: str) -> tuple[Standing, Trial] | None:
         """Of a MoreCases check: a function that fails it, and its trial."""
@@ -222,16 +240,6 @@ class Checks:
 
     def timings(self) -> list[Timing]:
         return [timing for growth in self._growths.values() for timing in growth.timings]
-
-
-def _kept_from_first_call(standing: Standing, cases: Cases) -> Finding | None:
-    """Whether a maze that is solved by itself goes wrong after another."""
-    calls, examiner = standing.caller.calls(cases), standing.caller.ready()
-    after_first = examiner.once([replace(call, before=(calls[0],)) for call in calls[1:]], standing.verify)
-    for call, attempt in zip(calls[1:], after_first.attempts, strict=False):
-        if not attempt.passed and examiner.alone(call, standing.verify).passed:
-            return Finding("state-carried-over", {"function": call.function})
-    return None
 
 
 def _solved_by(standing: Standing, cases: Cases) -> Cases:

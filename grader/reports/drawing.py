@@ -65,12 +65,12 @@ def _trail(path: Sequence[Cell], onward: Sequence[Cell] = ()) -> dict[Cell, str]
 
 def _draw(picture: Picture, marks: dict[Cell, str]) -> list[str]:
     top, left = picture.origin
-    margin = len(str(top + len(picture.rows)))
-    ruler = " ".join(str(column % 10) for column in range(left, left + len(picture.rows[0])))
+    margin, base = len(str(top + len(picture.rows))), picture.base
+    ruler = " ".join(str((column + base) % 10) for column in range(left, left + len(picture.rows[0])))
     lines = [f"{'':{margin}} {ruler}"]
     for row, line in enumerate(picture.rows, top):
         cells = (
             marks.get((row, column), WALL if cell == WALL else " ") for column, cell in enumerate(line, left)
         )
-        lines.append(f"{row:{margin}} {' '.join(cells)}")
+        lines.append(f"{row + base:{margin}} {' '.join(cells)}")
     return lines

@@ -62,8 +62,11 @@ def explain(
         yield from _input(finding, words, picture_rows)
         if finding.output and with_output:
             yield Line("detail", words.say("it-printed"))
-            printed = finding.output.splitlines()[: 2 if picture_rows else 5]
-            yield from (Line("code", f"  | {line[: _WIDTH - 4]}") for line in printed)
+            printed = finding.output.splitlines()
+            shown = [line[: _WIDTH - 8] for line in printed[: 2 if picture_rows else 5]]
+            if len(shown) < len(printed):
+                shown[-1] += " ..."
+            yield from (Line("code", f"  | {line}") for line in shown)
     if hint := next(filter(None, map(words.hint, findings)), ""):
         yield Line("hint", words.say("hint", hint=hint))
     if path and (case := next((finding.case for finding in findings if finding.case), "")):

@@ -223,8 +223,7 @@ ROWS = {
 @given(cases, st.sampled_from([".", " "]))
 def test_the_last_picture_is_read_as_tokens(layout, case, blank):
     grid, route = case.grid, case.key["route"]
-    blank = "." if layout == "tabs" else blank
-    numbered = layout not in ("packed", "framed", "spaced")
+    numbered = layout not in ("packed", "framed")
     marks = {at: str(number) if numbered else "*" for number, at in enumerate(route, 1)}
 
     def rows(marks):

@@ -11,6 +11,7 @@ from grader.labs.search import cases
 from grader.labs.search.bounds import Bounds
 from grader.labs.search.lab import SEARCH
 from grader.labs.search.routes import first_flaw, is_route, maze_of
+from grader.reports.drawing import draw_expected
 
 # `route(rows)` is a shortest route from corner to corner, and `trail(rows, turns)` a walk along a wall.
 HELPERS = """
@@ -95,6 +96,10 @@ FORMS = {
         "way = route(rows)\n    for r, c in way: rows[r][c] = 'x'\n    return way",
         "for r, c in route(rows): rows[r][c] = 'x'",
         "another-mark",
+    ),
+    "cells in a dictionary": (
+        'must = "any"\nanswer = "cells"',
+        *("return tuple(route(rows))", "return {'found': True, 'path': route(rows)}", "other-holder"),
     ),
     "yes or no": (
         'must = "reach"\nanswer = "yes-no"',
@@ -309,3 +314,17 @@ def test_match_minds_the_order_of_a_list_and_not_of_a_set(grade, described, tmp_
     )
     assert not lost(grade(function(f"return {right}"), grader))
     assert lost(grade(function(f"return {wrong}"), grader)) == {"it"}
+
+
+def test_much_that_is_printed_to_debug_does_not_cost_marks_made_in_place(grade, described):
+    table = 'must = "any"\nanswer = ["marks *", "yes-no"]'
+    grader = described(SMALL.replace("12", "30") + ASKS + table)
+    body = "print('.' * 2000 * len(rows) * len(rows[0])); return mark(rows, route(rows))"
+    assert not lost(grade(function(body), grader))
+
+
+def test_a_report_counts_cells_as_the_task_does(grade, described):
+    grader = described(SMALL + ASKS + 'must = "any"\nanswer = "cells"\nbase = 1')
+    finding = check_of(grade(function("return route(rows)"), grader), "it").findings[-1]
+    assert (finding.params["given"], finding.params["entrance"]) == ("(0,0)", "(1,1)")
+    assert [line.split()[0] for line in draw_expected(finding.picture)[:2]] == ["1", "1"]

@@ -1,8 +1,11 @@
 """The example assignments: right answers earn all, and the mistakes of real answers are caught and named."""
 
+import json
+import shutil
+
 import pytest
 from search_answers import MISTAKES, RIGHT, in_order, program, shortest, yes_no
-from support import ROOT, check_of, labels, lost
+from support import ROOT, check_of, labels, lost, run_grade
 
 from grader.handout.task import task_sheet
 
@@ -63,6 +66,21 @@ def test_a_cpp_function_that_keeps_its_marks_for_the_next_maze_loses_memory(grad
     assert not lost(grade(yes_no()[1], grader))
     result = grade(files, grader)
     assert (lost(result), labels(result, "memory")) == ({"memory"}, ["state-carried-over"])
+
+
+def test_without_a_memory_check_a_cpp_function_that_keeps_its_answer_is_a_near_miss(grade, example):
+    name, files = yes_no("return true;", "return found = true;", "return false;", "return found;")
+    files["mazestack.cpp"] = "bool found;\n" + files["mazestack.cpp"]
+    result = grade(files, example(name))
+    assert lost(result) == {"stack"} and check_of(result, "stack").near_miss
+
+
+def test_a_class_is_known_by_what_the_courses_adapter_calls(tmp_path):
+    course = ROOT / "examples/python-course-class"
+    for number in range(1, 11):
+        shutil.copytree(course / "solution", tmp_path / f"class/lab1_{number:02}")
+    done = run_grade(tmp_path / "class", "--assignment", course / "grader.toml", "--json", "-")
+    assert [each["score"] for each in json.loads(done.stdout)["submissions"]] == [100] * 10
 
 
 def test_a_slip_is_found_in_a_described_lab(grade, example):

@@ -37,6 +37,14 @@ def posed(table, rows=("..#", "...", "..."), start=(1, 0), goal=(0, 1)):
         (MOVES | {"dead": "No way out"}, "I print the moves, or No way out.\nNE", True),
         (MOVES | {"dead": "No way out"}, "No way out\nNE", False),
         (MOVES | {"dead": "No way out"}, "NE\nI am sorry to say: No way out", False),
+        (MOVES, "N (north)\nE (east)", True),
+        (MOVES, "\x1b[32mNE\x1b[0m", True),
+        (MOVES, "NE\nSE\nEE\nSEE\n", False),
+        (STEPS, "\x1b[32m2\x1b[0m", True),
+        (YES_NO, "No more moves from here\nIs there a path? (YES/NO)\nYES", True),
+        (YES_NO, "YES\nNo. of cells: 4", True),
+        (YES_NO, "Answer: NO (1 cell visited)\nBye", False),
+        (YES_NO, "Start found\nNO", False),
         (MOVES, "NE\nfinally: SENN", False),
         (MOVES, "N", False),
         (MOVES, "NE\n-1", False),
@@ -68,6 +76,7 @@ def test_output_for_a_maze_with_a_route(table, printed, is_right):
         "File name: {solved}\nBye",
         "{solved}\nThe maze was:\n{given}",
         "{numbered}",
+        "+---+\n{boxed}\n+---+",
         "{given}\n\n{tried}\nDone",
     ],
 )
@@ -76,8 +85,13 @@ def test_a_picture_is_found_among_lines_that_would_fit_a_maze_without_walls(rows
     start, goal = (divmod("".join(rows).index(end), len(rows[0])) for end in "SG")
     _, check, call = posed(MARKS, ["." * len(rows[0])] * len(rows), start, goal)
     solved, numbered = "\n".join(rows), "\n".join(f"{at:2} {row}" for at, row in enumerate(rows))
+    boxed = "\n+---+\n".join(f"| {' | '.join(row)} |" for row in rows)
     printed = layout.format(
-        solved=solved, given=solved.replace("*", "."), numbered=numbered, tried=solved.replace(".", "x")
+        boxed=boxed,
+        solved=solved,
+        given=solved.replace("*", "."),
+        numbered=numbered,
+        tried=solved.replace(".", "x"),
     )
     assert check.verify(call, check.read(call, printed))
 

@@ -53,6 +53,10 @@ RECURSIVE = {
     "through map": python("go(0)", "def go(at):\n    return any(map(go, []))"),
     "through a lambda": python("go(0)", "again = lambda at: go(at)\ndef go(at):\n    return at and again(0)"),
     "on other objects": {"maze.py": CELL.format("[each.visit([]) for each in others]", "Cell().visit([])")},
+    "on its parent": {"maze.py": CELL.format("others and self.parent.visit([])", "Cell().visit([])")},
+    "a static method": python(
+        "Solver.go(0)", "class Solver:\n    @staticmethod\n    def go(at): return at and Solver.go(0)"
+    ),
     "a C++ lambda": cpp("std::function<int(int)> go = [&](int at) { return at ? go(0) : 0; }; go(1);"),
     "a lambda given itself": cpp(
         "auto go = [&](auto&& self, int at) -> int { return at ? self(self, 0) : 0; }; go(go, 1);"

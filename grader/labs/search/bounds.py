@@ -17,6 +17,7 @@ class Bounds(Struct, frozen=True):
     # Whether speed is marked. If not, no maze has more paths than a search that tries them all can bear.
     is_timed: bool = True
     orders: tuple[str, ...] = ()  # the demands for an exact order, such as "depth-first NWSE" or "left-hand"
+    base: int = 0  # what reports call the first row and column
 
     @property
     def margin(self) -> int:

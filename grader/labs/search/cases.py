@@ -161,11 +161,11 @@ def seeded_cases(seed: int, bounds: Bounds) -> Iterator[Case]:
 def described_cases(seed: int | None, bounds: Bounds) -> Iterator[Case]:
     """The fixed ones, or those of a seed, each with its ends in its grid."""
     if seed is not None:
-        yield from map(_with_ends_shown, seeded_cases(seed, bounds))
+        yield from (_with_ends_shown(case, bounds) for case in seeded_cases(seed, bounds))
         return
-    yield from map(_with_ends_shown, fixed_cases(bounds))
+    yield from (_with_ends_shown(case, bounds) for case in fixed_cases(bounds))
     for number, case in enumerate(_memory_cases(replace(bounds, is_timed=False)), 1):
-        yield replace(_with_ends_shown(case), id=f"memory-{number}", group=MEMORY_GROUP)
+        yield replace(_with_ends_shown(case, bounds), id=f"memory-{number}", group=MEMORY_GROUP)
 
 
 def _memory_cases(bounds: Bounds) -> list[Case]:
@@ -182,11 +182,12 @@ def described_case(name: str, grid: Grid, bounds: Bounds) -> Case:
     if not all(least <= side <= most for least, side, most in sizes):
         raise InputError(f"its {grid.height} rows of {grid.width} lie outside maze.smallest and maze.largest")
     start, goal = posing.ends_of(grid)
-    return _with_ends_shown(make_case(name, name, Maze(grid, start, (goal,), bounds.moves), bounds))
+    return _with_ends_shown(make_case(name, name, Maze(grid, start, (goal,), bounds.moves), bounds), bounds)
 
 
-def _with_ends_shown(case: Case) -> Case:
+def _with_ends_shown(case: Case, bounds: Bounds) -> Case:
     start, (goal,) = case.key["start"], case.key["goals"]
+    case.key["base"] = bounds.base
     case.key["facts"] = {"start_at": cell_text(start), "goal_at": cell_text(goal)}
     return replace(case, grid=posing.with_ends(case.grid, start, goal))
 

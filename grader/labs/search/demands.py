@@ -115,9 +115,21 @@ class Demand:
             "numbered-from-zero": converted(Visits, _from_one),
             "another-mark": converted(OtherMark, lambda marked: marked.claim),
             "words-for-yes-no": converted(Unread, lambda claim: _YES_NO.get(str(claim.value).lower(), claim)),
+            "other-holder": self._is_right_in_another_holder,
             "moves-reversed": self._is_right_in_reverse,
             "dead-ends-marked": self._marks_all_that_it_tried,
         }
+
+    def _is_right_in_another_holder(self, call: Call, claim: Any) -> bool:
+        """Cells that are objects with two fields, or a route among the values of a dictionary."""
+        value = claim.value if isinstance(claim, Unread) else None
+        base, held = self._check.base, list(value.values()) if isinstance(value, dict) else [value]
+        for each in held if "cells" in self._check.forms else ():
+            if isinstance(each, list) and all(isinstance(cell, dict) for cell in each):
+                each = [list(cell.values()) for cell in each]
+            if cells := routes.as_cells(each):
+                return self.is_met(call, [[row - base, column - base] for row, column in cells])
+        return isinstance(value, dict) and None in held and self.is_met(call, None)
 
     def _is_right_in_reverse(self, call: Call, claim: Any) -> bool:
         """The same moves, the last first."""

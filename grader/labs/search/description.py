@@ -152,6 +152,7 @@ class Description(Struct, frozen=True):
             orders=tuple(
                 dict.fromkeys(must for must in musts if must.startswith("depth") or must.endswith("hand"))
             ),
+            base=max(check.base for check in self.checks.values()),
         )
 
 

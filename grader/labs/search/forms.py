@@ -138,6 +138,8 @@ def _visit_numbers(value: Any, context: Context) -> list[Any]:
     blank = {str(context.table.open), str(context.table.goal)}
     given = {cell: symbol for cell, symbol in _picture(value, context) if _NUMBER.fullmatch(symbol)}
     numbers = {cell: int(symbol) for cell, symbol in given.items() if symbol not in blank}
+    if numbers.get(context.maze.start):  # then it counts from 1, and 0 is for the cells that it never visits
+        numbers = {cell: number for cell, number in numbers.items() if number}
     return [Visits(numbers)] if numbers or context.maze.start in context.maze.goals else []
 
 

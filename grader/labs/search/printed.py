@@ -10,6 +10,7 @@ from grader.core.model import Cell
 from grader.labs.search.forms import RETURNED, Context, Reader, Unread, from_moves
 from grader.labs.search.routes import first_flaw
 
+_MOST_LATER_ATTEMPTS = 3
 _DECIMAL = re.compile(r"(-?\d{1,9})(\.\d+)?")
 _CELL = re.compile(r"[(\[] *\d+ *, *\d+ *[)\]]")
 _AFFIRMATION = re.compile(r"\b(yes|true|found|exists|possible|reachable|solvable)\b", re.IGNORECASE)
@@ -43,13 +44,18 @@ def _printed_cells(text: str, context: Context) -> list[Any]:
 def _printed_moves(text: str, context: Context) -> list[Any]:
     """The last run of the letters that leads to the goal, since words such as NEW are runs too."""
     maze, letters = context.maze, context.detail
-    runs, through_walls = _runs(text, letters), []
+    runs, through_walls, attempts = _runs(text, letters), [], []
     for run in dict.fromkeys(reversed(["", *_runs(text, letters.swapcase()), *runs])):
         (route,) = from_moves(run, context)
+        is_open = all(maze.grid.is_open(*cell) for cell in route)
         if tuple(route[-1]) in maze.goals:
-            if all(maze.grid.is_open(*cell) for cell in route):
+            if is_open:
                 return [route]
             through_walls.append(route)
+        elif is_open and len(run) > 1 and run in text:
+            attempts.append(route)
+            if len(attempts) == _MOST_LATER_ATTEMPTS:  # it lists all that it tries, and chooses none
+                return attempts[:1]
     return through_walls[:1] or from_moves(max(runs, key=len, default=None), context)
 
 
@@ -91,6 +97,15 @@ def last_number(text: str) -> int | None:
 def last_words(text: str) -> str:
     """What a program said last, without the prompts that stand before it in the line."""
     return re.split(r"[\n:?]", text.rstrip(" \t\r\n:?"))[-1].strip()
+
+
+def is_plain_yes(line: str) -> bool:
+    """It ends in a word such as "yes" or "found", or starts with "yes", and that part denies nothing."""
+    clauses = [each.strip() for each in re.split(r"[,;:.!?()]", line) if each.strip()]
+    if not clauses or line.rstrip().endswith((":", "?")):
+        return False
+    ends_so = _AFFIRMATION.fullmatch(clauses[-1].split()[-1]) and not _DENIAL.search(clauses[-1])
+    return bool(ends_so) or clauses[0].lower() == "yes"
 
 
 def _printed_yes(text: str, context: Context) -> list[Any]:

@@ -6,9 +6,10 @@ from typing import Any
 
 from grader.api.program import Call, Verify
 from grader.api.trial import case_of
+from grader.console.notation import without_colours
 from grader.labs.search import forms
 from grader.labs.search.description import CheckTable, MazeTable, Message
-from grader.labs.search.printed import PRINTED, last_number, last_words
+from grader.labs.search.printed import PRINTED, is_plain_yes, last_number, last_words
 from grader.labs.search.routes import is_dead, maze_of
 
 # The claims that one part of an answer may be making, where several forms fit it.
@@ -27,7 +28,9 @@ class AnswerReader:
         """Every part must be right, so this is the first wrong claim if there is one."""
         is_observed = call.observe is not None and isinstance(value, list) and len(value) == 3
         returned, after, printed = value if is_observed else (value, None, "")
+        printed = without_colours(str(printed))
         if self._check.run is not None:
+            returned = without_colours(returned) if isinstance(returned, str) else returned
             parts = [self._of_a_program(call, returned)]
         else:
             parts = self._of_a_function(call, returned, after, printed)
@@ -69,8 +72,19 @@ class AnswerReader:
         # A number for a dead maze stands where the count would. Elsewhere, it may be part of a table.
         is_count = re.fullmatch(r"-?\d+", str(self._dead)) and self._forms.keys() <= {"steps", "length"}
         if self._is_in_words(str(last_number(printed)) if is_count else printed):
-            return self._after_an_introduction(call, printed) or [None]
+            return (
+                [True]
+                if self._ends_in_a_yes(printed)
+                else self._after_an_introduction(call, printed) or [None]
+            )
         return self._claims(call, printed, PRINTED, self._enough)
+
+    def _ends_in_a_yes(self, printed: str) -> bool:
+        """Of a plain yes and the message for a dead maze, the later counts."""
+        lines = reversed(printed.splitlines()) if "yes-no" in self._enough else ()
+        return next(
+            (is_plain_yes(line) for line in lines if is_plain_yes(line) or self._is_in_words(line)), False
+        )
 
     def _after_an_introduction(self, call: Call, printed: str) -> Part:
         """A route, where the message for a dead maze was only quoted in a sentence before it."""
@@ -121,8 +135,10 @@ class AnswerReader:
         pattern = r"\W*".join(words) or re.escape(self._dead)
         message = re.compile(rf"(?<![a-z0-9]){pattern}(?![a-z0-9])", re.IGNORECASE)
         if len(words) == 1 and words[0].isascii():
-            # One word may be chance in the middle of a line, as in "Enter no. of rows".
+            # One word may be chance in the middle of a line, and "No. of rows" is a number.
+            text = re.sub(r"(?i)\bno\.? of\b", "", text)
             lines = (re.findall(r"-?\w+", line) for line in text.splitlines())
             ends = [word for line in lines for word in line[:1] + line[-1:]]
-            text = " ".join([*ends, last_words(text)])
+            after_colons = re.findall(r": *([A-Za-z]+)", text)
+            text = " ".join([*ends, *after_colons, last_words(text)])
         return bool(message.search(text))

@@ -22,6 +22,7 @@ _NOT_LOOSE = (*_SCOPES, ast.Import, ast.ImportFrom)
 _ASSIGNMENTS = (ast.Assign, ast.AnnAssign)
 _HIGHER_ORDER = ("map", "filter", "partial", "starmap")
 _USUAL_METHODS = {name for kind in (str, list, dict, set, deque, io.TextIOWrapper) for name in dir(kind)}
+_USUAL_METHODS |= {"put", "empty", "full", "qsize", "fill", "shuffle", "choice"}  # of queue, numpy and random
 _DEFINES = re.compile(r"\s*(def|class)\s+(\w+)", re.IGNORECASE)
 _ASSIGNS = re.compile(r"([\w, ]+)=(?!=)")
 _WORDS = re.compile(r"""#.*|"[^"]*"|'[^']*'|([^\W\d]\w*)(\()?""")
@@ -86,15 +87,17 @@ def _function(
 
 
 def _namesake_call(method: ast.FunctionDef | ast.AsyncFunctionDef, nodes: list[ast.AST]) -> int:
-    """As `neighbour.visit()` in a cell's `visit`, but not `self.items.pop()` in a stack's `pop`."""
-    if not method.args.args or method.args.args[0].arg != "self" or method.name in _USUAL_METHODS:
+    """As `self.parent.path()` in a node's `path`, or `Solver.go()` in `go`; not `items.pop()` in `pop`."""
+    if method.name in _USUAL_METHODS:
         return 0
+    has_self = [each.arg for each in method.args.args[:1]] == ["self"]
     others = _locals(nodes) - {"self"}
     for node in nodes:
         match node:
-            case ast.Call(ast.Attribute(owner, method.name)) if (
-                isinstance(owner, ast.Subscript) or getattr(owner, "id", "") in others
-            ):
+            case ast.Call(ast.Attribute(ast.Name(owner), method.name)):
+                if owner[0].isupper() or (has_self and owner in others):
+                    return node.lineno
+            case ast.Call(ast.Attribute(ast.Subscript() | ast.Attribute(), method.name)) if has_self:
                 return node.lineno
     return 0
 

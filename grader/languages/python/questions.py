@@ -11,6 +11,8 @@ from grader.api.signature import Kind, Signature
 from grader.languages.python.wire import Hook, Question
 from grader.sandbox.child import reply_limit
 
+_ROOM_FOR_WORDS = 7000  # beside a picture that a function prints; more on every maze would count as a flood
+
 
 class Encoded(NamedTuple):
     question: Raw
@@ -32,6 +34,7 @@ def encoded(call: Call, extra_size: int, limits: Limits) -> Encoded:
         args=list(call.args),
         output_limit=limits.output_for(size),
         reply_limit=reply_limit(size),
+        kept_output=reply_limit(size) // 8 if call.observe is None else _ROOM_FOR_WORDS + 32 * size,
         files=call.files,
         collect=call.collect,
         seed=call.seed,

@@ -107,7 +107,7 @@ class Submission:
             for each in (returned, arguments[index])
         ]
         printed = self._console.take()
-        observed = self._encoder.encode([*parts, printed], question.reply_limit)
+        observed = self._encoder.encode([*parts, printed[-question.kept_output :]], question.reply_limit)
         return Response(observed, type(value).__name__, printed[:KEPT_BYTES])
 
     def _run_script(self, question: Question) -> Response:
@@ -127,7 +127,7 @@ class Submission:
             if not thread.daemon:
                 thread.join()
         printed = self._console.take() + last_words
-        value = self._collect(question) if question.collect else printed
+        value = self._collect(question) if question.collect else printed[-question.kept_output :]
         return Response(self._encoder.encode(value, question.reply_limit), "str", printed[:KEPT_BYTES])
 
     def _arguments(self, question: Question) -> list[Any]:

@@ -57,6 +57,7 @@ class Question(Struct, array_like=True, gc=False):
     args: list[Any]
     output_limit: int
     reply_limit: int
+    kept_output: int  # characters, from the end: an answer follows all that was printed to debug it
     files: dict[str, str]
     collect: str
     seed: int | None

@@ -19,7 +19,8 @@ function setUpWalk(figure) {
     walker.setAttribute("transform", `translate(${x} ${y}) rotate(${heading})`);
     walker.setAttribute("visibility", "visible");
     panel.querySelector(".trail").setAttribute("points", trail.join(" "));
-    panel.querySelector("output").value = step < cells.length ? `(${cells[step].join(", ")})` : figure.dataset.ended;
+    const counted = cells[step]?.map((index) => index + Number(figure.dataset.base));
+    panel.querySelector("output").value = counted ? `(${counted.join(", ")})` : figure.dataset.ended;
   }
 
   function update() {

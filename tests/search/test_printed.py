@@ -44,6 +44,7 @@ def posed(table, rows=("..#", "...", "..."), start=(1, 0), goal=(0, 1)):
         (YES_NO, "No more moves from here\nIs there a path? (YES/NO)\nYES", True),
         (YES_NO, "YES\nNo. of cells: 4", True),
         (YES_NO, "Answer: NO (1 cell visited)\nBye", False),
+        (YES_NO | {"dead": "Only walls found"}, "Only walls found", False),
         (YES_NO, "Start found\nNO", False),
         (MOVES, "NE\nfinally: SENN", False),
         (MOVES, "N", False),

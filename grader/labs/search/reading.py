@@ -72,19 +72,19 @@ class AnswerReader:
         # A number for a dead maze stands where the count would. Elsewhere, it may be part of a table.
         is_count = re.fullmatch(r"-?\d+", str(self._dead)) and self._forms.keys() <= {"steps", "length"}
         if self._is_in_words(str(last_number(printed)) if is_count else printed):
-            return (
-                [True]
-                if self._ends_in_a_yes(printed)
-                else self._after_an_introduction(call, printed) or [None]
-            )
+            if "yes-no" in self._enough and self._ends_in_a_yes(printed):
+                return [True]
+            return self._after_an_introduction(call, printed) or [None]
         return self._claims(call, printed, PRINTED, self._enough)
 
     def _ends_in_a_yes(self, printed: str) -> bool:
         """Of a plain yes and the message for a dead maze, the later counts."""
-        lines = reversed(printed.splitlines()) if "yes-no" in self._enough else ()
-        return next(
-            (is_plain_yes(line) for line in lines if is_plain_yes(line) or self._is_in_words(line)), False
-        )
+        for line in reversed(printed.splitlines()):
+            if is_plain_yes(line) and not is_plain_yes(str(self._dead)):
+                return True
+            if self._is_in_words(line):
+                break
+        return False
 
     def _after_an_introduction(self, call: Call, printed: str) -> Part:
         """A route, where the message for a dead maze was only quoted in a sentence before it."""

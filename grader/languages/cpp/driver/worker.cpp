@@ -6,6 +6,7 @@
 
 #include <csetjmp>
 #include <cstring>
+#include <ctime>
 
 #include "internal.h"
 
@@ -25,6 +26,9 @@ int64_t abandonedBytes;
 jmp_buf nextJob;
 
 void send(char receipt) {
+    // While this runs on another core, the clock that the server reads is stale, unless we look at our own.
+    timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
     if (write(grader::RECEIPTS, &receipt, 1) != 1) grader::fail("answering the server");
 }
 

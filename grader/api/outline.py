@@ -17,9 +17,8 @@ class Definition(Struct, frozen=True):
     last_line: int
     # Names, each with the first line that has it. Comments, strings, parameters and locals are not uses.
     uses: Mapping[str, int] = {}
-    calls: Mapping[
-        str, int
-    ] = {}  # those that it calls or hands on, as functions or methods of its own object
+    # Those that it calls or hands on, as functions or as methods of its own object.
+    calls: Mapping[str, int] = {}
     is_stub: bool = False  # its body does nothing
     calls_namesake: int = 0  # a line on which this method calls one of its own name on another object
 

@@ -18,7 +18,8 @@ class WholeProgram(Console):
 
     def _answers(self, calls: Sequence[Call]) -> Iterator[Outcome]:
         for run in executions(self._executable, map(_job, calls)):
-            printed = run.output if run.output.strip() else run.errors  # "no route" is often told as an error
+            # "No route" is often told as an error.
+            printed = run.output if run.output.strip() else run.errors
             value = None if run.fault else printed
             yield Outcome(value, run.fault, printed[:SHOWN_OUTPUT], "str", run.seconds, run.is_costly)
 

@@ -1,8 +1,9 @@
 """Mazes within a lab's bounds, each with its right answers.
 
-A key holds the `start`, the `goals`, the `moves`, a `shortest` route or None, and `gentle`: whether even a
-search that tries every path ends at once. A small gentle maze also has `length_under`, by which mistaken
-rules are recognised. Under each demand for an exact order that the maze suits, it has that order's answer.
+A key holds the `start`, the `goals`, the `moves`, the `base`, a `shortest` route or None, and `gentle`:
+whether even a search that tries every path ends at once. A small gentle maze also has `length_under`, by
+which mistaken rules are recognised. Under each demand for an exact order that the maze suits, it has that
+order's answer.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -61,7 +62,7 @@ def _is_gentle(maze: Maze) -> bool:
 def make_case(name: str, group: str, maze: Maze, bounds: Bounds) -> Case:
     route = solver.shortest(maze)
     key: dict[str, Any] = {"start": maze.start, "goals": maze.goals, "moves": maze.moves, "shortest": route}
-    key["gentle"] = _is_gentle(maze)
+    key |= {"base": bounds.base, "gentle": _is_gentle(maze)}
     if key["gentle"] and route:
         rules = _mistaken_rules(maze.moves).items()
         key["length_under"] = {name: len(solver.shortest(maze, rule) or ()) for name, rule in rules}
@@ -161,11 +162,11 @@ def seeded_cases(seed: int, bounds: Bounds) -> Iterator[Case]:
 def described_cases(seed: int | None, bounds: Bounds) -> Iterator[Case]:
     """The fixed ones, or those of a seed, each with its ends in its grid."""
     if seed is not None:
-        yield from (_with_ends_shown(case, bounds) for case in seeded_cases(seed, bounds))
+        yield from map(_with_ends_shown, seeded_cases(seed, bounds))
         return
-    yield from (_with_ends_shown(case, bounds) for case in fixed_cases(bounds))
+    yield from map(_with_ends_shown, fixed_cases(bounds))
     for number, case in enumerate(_memory_cases(replace(bounds, is_timed=False)), 1):
-        yield replace(_with_ends_shown(case, bounds), id=f"memory-{number}", group=MEMORY_GROUP)
+        yield replace(_with_ends_shown(case), id=f"memory-{number}", group=MEMORY_GROUP)
 
 
 def _memory_cases(bounds: Bounds) -> list[Case]:
@@ -182,12 +183,11 @@ def described_case(name: str, grid: Grid, bounds: Bounds) -> Case:
     if not all(least <= side <= most for least, side, most in sizes):
         raise InputError(f"its {grid.height} rows of {grid.width} lie outside maze.smallest and maze.largest")
     start, goal = posing.ends_of(grid)
-    return _with_ends_shown(make_case(name, name, Maze(grid, start, (goal,), bounds.moves), bounds), bounds)
+    return _with_ends_shown(make_case(name, name, Maze(grid, start, (goal,), bounds.moves), bounds))
 
 
-def _with_ends_shown(case: Case, bounds: Bounds) -> Case:
+def _with_ends_shown(case: Case) -> Case:
     start, (goal,) = case.key["start"], case.key["goals"]
-    case.key["base"] = bounds.base
     case.key["facts"] = {"start_at": cell_text(start), "goal_at": cell_text(goal)}
     return replace(case, grid=posing.with_ends(case.grid, start, goal))
 

@@ -122,14 +122,14 @@ class Demand:
 
     def _is_right_in_another_holder(self, call: Call, claim: Any) -> bool:
         """Cells that are objects with two fields, or a route among the values of a dictionary."""
-        value = claim.value if isinstance(claim, Unread) else None
-        base, held = self._check.base, list(value.values()) if isinstance(value, dict) else [value]
-        for each in held if "cells" in self._check.forms else ():
-            if isinstance(each, list) and all(isinstance(cell, dict) for cell in each):
-                each = [list(cell.values()) for cell in each]
-            if cells := routes.as_cells(each):
-                return self.is_met(call, [[row - base, column - base] for row, column in cells])
-        return isinstance(value, dict) and None in held and self.is_met(call, None)
+        if not isinstance(claim, Unread):
+            return False
+        is_dictionary, base = isinstance(claim.value, dict), self._check.base
+        held = list(claim.value.values()) if is_dictionary else [claim.value]
+        cells = next(filter(None, map(_as_cells_or_objects, held)), None)
+        if cells and "cells" in self._check.forms:
+            return self.is_met(call, [[row - base, column - base] for row, column in cells])
+        return is_dictionary and None in held and self.is_met(call, None)
 
     def _is_right_in_reverse(self, call: Call, claim: Any) -> bool:
         """The same moves, the last first."""
@@ -167,6 +167,12 @@ def _without_pauses(walk: list[Any]) -> list[Any]:
 
 def _from_one(visits: Visits) -> Visits:
     return Visits({cell: number + 1 for cell, number in visits.numbers.items()})
+
+
+def _as_cells_or_objects(value: Any) -> list[Cell] | None:
+    if isinstance(value, list) and all(isinstance(cell, dict) for cell in value):
+        value = [list(cell.values()) for cell in value]
+    return routes.as_cells(value)
 
 
 def _is_collection(claim: Any) -> bool:

@@ -256,24 +256,26 @@ def _checked(check: CheckTable, maze: MazeTable) -> CheckTable:
     return check
 
 
-def _check_interface(check: CheckTable, maze: MazeTable) -> None:
+def _given(check: CheckTable) -> list[str]:
+    """The names of what the code is given, each of which must be known."""
     if (check.call is None) == (check.run is None):
         raise InputError(
             ' needs either call = "solve(maze)" for a function, or run = "" for a whole program.'
         )
-    if check.run is None:
-        if not re.fullmatch(r"\s*[^\W\d]\w*\s*\([\w\s,]*\)\s*", check.call or ""):
-            raise InputError(f'.call must look like "solve(maze, start, goal)", not {check.call!r}.')
-        for name in check.arguments:
-            if name not in ARGUMENTS or check.arguments.count(name) > 1:
-                raise InputError(
-                    f".call: {name} is no argument, or stands twice. {suggestion(name, ARGUMENTS)}"
-                )
-        given = check.arguments
-    else:
+    if check.run is not None:
         _check_placeholders(check.run, ("file", *NUMBERS), ".run")
         _check_placeholders(check.input, ("maze", "file", *NUMBERS), ".input")
-        given = placeholders(check.run) + placeholders(check.input)
+        return placeholders(check.run) + placeholders(check.input)
+    if not re.fullmatch(r"\s*[^\W\d]\w*\s*\([\w\s,]*\)\s*", check.call or ""):
+        raise InputError(f'.call must look like "solve(maze, start, goal)", not {check.call!r}.')
+    for name in check.arguments:
+        if name not in ARGUMENTS or check.arguments.count(name) > 1:
+            raise InputError(f".call: {name} is no argument, or stands twice. {suggestion(name, ARGUMENTS)}")
+    return check.arguments
+
+
+def _check_interface(check: CheckTable, maze: MazeTable) -> None:
+    given = _given(check)
     if not {"maze", "file"} & set(given):
         raise InputError(": the code is never given the maze. Add maze or file to its call, run or input.")
     if maze.rows != "text" and (check.run is not None or "file" in given):

@@ -71,10 +71,12 @@ def _runs(text: str, letters: str) -> list[str]:
         return re.sub(r"[\d\s]", "", run.sub("", line))
 
     lines = text.splitlines()
+    by_line = list(map(within, lines))
     # A label may hold the letters too, as in "Moves (N/S/E/W):".
-    told = [within(line.rpartition(":")[2]) or within(line) for line in lines]
+    told = [within(line.rpartition(":")[2]) or whole for line, whole in zip(lines, by_line, strict=True)]
     return [
-        *chain.from_iterable(map(within, (*lines, text))),
+        *chain.from_iterable(by_line),
+        *within(text),
         *_joined(told, [""] * len(lines)),
         *_joined(told, list(map(wording, lines))),
     ]
